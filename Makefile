@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+# The scripts in rig/ do the work, and read ARCH and the rest from the environment.
+
+.PHONY: help demo test test-all shell apply series lint bench edit refresh
+export ARCH LINUX OUT SOURCE FORCE REPLACE_UNKNOWN KVM
+
+help:
+	@echo 'make demo              find the cause of a real EINVAL in a patched kernel'
+	@echo 'make test [T=name]     run the tests, or only those named'
+	@echo 'make test-all          the slow tests too'
+	@echo 'make shell             a root shell in the patched kernel'
+	@echo 'make apply LINUX=dir   patch an unpacked 6.1.y tree in place'
+	@echo 'make series OUT=dir    the project as numbered patches for git am'
+	@echo 'make lint              checkpatch, sparse, W=1 and shellcheck'
+	@echo 'make bench             instructions per call, stock against ours'
+	@echo 'make edit, refresh     change patches/ in a git tree, and write it back'
+	@echo
+	@echo 'All but apply install what they need from Debian 12, as root or with sudo.'
+	@echo 'Sources and kernels stay in $$FGRAPH_CACHE, by default ~/.cache/fgraph.'
+
+demo shell:
+	@rig/run $@
+
+test:
+	@rig/test $(T)
+
+test-all:
+	@rig/test --all
+
+apply:
+	@rig/apply "$$LINUX"
+
+series:
+	@rig/series "$$OUT"
+
+lint:
+	@rig/lint
+
+bench:
+	@bench/run
+
+edit refresh:
+	@rig/queue $@

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Run a workload and print how many nanoseconds it took. Under QEMU's -icount,
+ * those are instructions.
+ *
+ *   loop open|getppid|fork COUNT [SWITCH]   SWITCH is a tracing_on, on meanwhile
+ *   loop read FILE
+ *   loop append FILE WORD
+ */
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static long long now(void)
+{
+	struct timespec ts;
+
+	clock_gettime(CLOCK_MONOTONIC, &ts);
+	return ts.tv_sec * 1000000000LL + ts.tv_nsec;
+}
+
+static int open_or_die(const char *path, int flags)
+{
+	int fd = open(path, flags);
+
+	if (fd < 0)
+		err(1, "%s", path);
+	return fd;
+}
+
+static void append(const char *path, const char *text)
+{
+	int fd = open_or_die(path, O_WRONLY | O_APPEND);
+
+	if (dprintf(fd, "%s\n", text) < 0 || close(fd))
+		err(1, "%s", path);
+}
+
+static void read_all(const char *path)
+{
+	static char buffer[1 << 16];
+	int fd = open_or_die(path, O_RDONLY);
+	ssize_t got;
+
+	do {
+		got = read(fd, buffer, sizeof(buffer));
+	} while (got > 0);
+	if (got < 0)
+		err(1, "%s", path);
+}
+
+static void open_and_close(void)
+{
+	close(open_or_die("/init", O_RDONLY));
+}
+
+static void get_parent(void)
+{
+	syscall(SYS_getppid);
+}
+
+static void fork_and_wait(void)
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(0);
+	if (child < 0 || wait(NULL) < 0)
+		err(1, "fork");
+}
+
+static long long repeat(void (*step)(void), long count, const char *tracing_on)
+{
+	long long start, took;
+
+	if (tracing_on)
+		append(tracing_on, "1");
+	start = now();
+	while (count--)
+		step();
+	took = now() - start;
+	if (tracing_on)
+		append(tracing_on, "0");
+	return took;
+}
+
+int main(int argc, char **argv)
+{
+	const char *what = argc > 2 ? argv[1] : "";
+	long long start = now(), took;
+
+	if (!strcmp(what, "open")) {
+		took = repeat(open_and_close, strtol(argv[2], NULL, 10), argv[3]);
+	} else if (!strcmp(what, "getppid")) {
+		took = repeat(get_parent, strtol(argv[2], NULL, 10), argv[3]);
+	} else if (!strcmp(what, "fork")) {
+		took = repeat(fork_and_wait, strtol(argv[2], NULL, 10), argv[3]);
+	} else if (!strcmp(what, "read")) {
+		read_all(argv[2]);
+		took = now() - start;
+	} else if (!strcmp(what, "append") && argc == 4) {
+		append(argv[2], argv[3]);
+		took = now() - start;
+	} else {
+		errx(2, "unknown workload; see the top of loop.c");
+	}
+
+	printf("%lld\n", took);
+	return 0;
+}

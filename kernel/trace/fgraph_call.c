@@ -1,0 +1,584 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function graph core: the entry and the return of a hooked call.
+ *
+ * This runs in every context. It takes no lock, does not turn interrupts off
+ * and writes only to the current task. fgraph_internal.h has the picture of
+ * the shadow stack, and the rule that makes that safe.
+ */
+#include <linux/export.h>
+#include <linux/preempt.h>
+#include <linux/ptrace.h>
+#include <linux/static_call.h>
+
+#include "fgraph_internal.h"
+#include "ftrace_internal.h"
+
+/*
+ * current->graph_guard is 0 outside the core. Inside, it holds the interrupt
+ * context, and how often the core has been entered from that context.
+ *
+ * Twice is allowed, since an interrupt calls a few functions before and after
+ * preempt_count() says that it is one. A third time is taken for recursion.
+ */
+#define GUARD_CONTEXT		(NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET)
+#define GUARD_NESTING		PREEMPT_MASK
+#define GUARD_MAX_NESTING	2
+
+/* Follows each piece of reserved data, towards the frames. */
+struct fgraph_data_header {
+	u32	idx;
+	u32	size;
+};
+
+/* One user, a lone one always, is spared the indirect calls. */
+static struct fgraph_ops *fgraph_direct_user __read_mostly;
+DEFINE_STATIC_CALL(fgraph_direct_entry, ftrace_graph_entry_stub);
+DEFINE_STATIC_CALL(fgraph_direct_return, ftrace_stub_graph);
+
+struct fgraph_ops *fgraph_get_direct_user(void)
+{
+	return fgraph_direct_user;
+}
+
+/* The previous direct user, if any, must have left and been waited for. */
+void fgraph_set_direct_user(struct fgraph_ops *gops)
+{
+	static_call_update(fgraph_direct_entry, gops ? gops->entryfunc : ftrace_graph_entry_stub);
+	static_call_update(fgraph_direct_return, gops ? gops->retfunc : ftrace_stub_graph);
+	/* Pairs with fgraph_is_direct(), where a static call is a pointer. */
+	smp_store_release(&fgraph_direct_user, gops);
+}
+
+static __always_inline bool fgraph_is_direct(struct fgraph_ops *gops)
+{
+	/* Pairs with fgraph_set_direct_user(). */
+	return likely(gops == smp_load_acquire(&fgraph_direct_user));
+}
+
+static __always_inline unsigned long fgraph_user_seq(struct fgraph_ops *gops)
+{
+	/* Pairs with fgraph_take_slot(). */
+	return smp_load_acquire(&gops->seq);
+}
+
+static __always_inline struct fgraph_ops *fgraph_slot_user(int idx)
+{
+	/* Pairs with fgraph_take_slot(). */
+	return smp_load_acquire(&fgraph_slots[idx]);
+}
+
+/* Returns the old guard, for fgraph_guard_leave(). Turns preemption off. */
+static __always_inline unsigned int fgraph_guard_enter(struct task_struct *task, bool *recursed)
+{
+	unsigned int old = READ_ONCE(task->graph_guard);
+	unsigned int new;
+
+	preempt_disable_notrace();
+	new = (preempt_count() & GUARD_CONTEXT) + 1;
+	*recursed = false;
+	if (unlikely(old) && (old & GUARD_CONTEXT) == (new & GUARD_CONTEXT)) {
+		new = old + 1;
+		*recursed = (new & GUARD_NESTING) > GUARD_MAX_NESTING;
+	}
+	WRITE_ONCE(task->graph_guard, new);
+	barrier();
+
+	return old;
+}
+
+static __always_inline void fgraph_guard_leave(struct task_struct *task, unsigned int old)
+{
+	barrier();
+	WRITE_ONCE(task->graph_guard, old);
+	preempt_enable_notrace();
+}
+
+static noinline void fgraph_reset_state(struct fgraph_task_state *state, unsigned long seq)
+{
+	state->depth = 0;
+	state->data[0] = 0;
+	state->data[1] = 0;
+	/* An interrupt that sees the new number must see nothing of the old user. */
+	barrier();
+	WRITE_ONCE(state->seq, seq);
+}
+
+static __always_inline struct fgraph_task_state *
+fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned long seq)
+{
+	struct fgraph_task_state *state = &stack->users[gops->idx];
+
+	if (unlikely(READ_ONCE(state->seq) != seq))
+		fgraph_reset_state(state, seq);
+	return state;
+}
+
+/*
+ * An architecture that has not been ported may pass an address that is not the
+ * one in the filter. It still works while nobody else has enabled a site.
+ */
+static bool fgraph_filter_is_moot(struct fgraph_ops *gops)
+{
+	return !IS_ENABLED(CONFIG_HAVE_FUNCTION_GRAPH_RETVAL) &&
+	       rcu_access_pointer(ftrace_ops_list) == &gops->ops &&
+	       rcu_access_pointer(gops->ops.next) == &ftrace_list_end;
+}
+
+/* The slots whose filters let @func through. */
+static unsigned long fgraph_users_of(unsigned long func)
+{
+	unsigned long slots = READ_ONCE(fgraph_active_slots);
+	unsigned long users = 0;
+
+	for (; slots; slots &= slots - 1) {
+		int idx = __ffs(slots);
+		struct fgraph_ops *gops = fgraph_slot_user(idx);
+
+		if (gops && (fgraph_filter_is_moot(gops) || ftrace_ops_test(&gops->ops, func, NULL)))
+			users |= BIT(idx);
+	}
+	return users;
+}
+
+static void fgraph_tell_miss(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			     unsigned long func, enum fgraph_miss why)
+{
+	struct fgraph_entry entry = { .trace.func = func };
+	unsigned long seq = gops ? fgraph_user_seq(gops) : 0;
+
+	if (!seq || !gops->missfunc)
+		return;
+
+	if (stack) {
+		entry.state = fgraph_task_state(stack, gops, seq);
+		entry.trace.depth = entry.state->depth;
+	}
+	gops->missfunc(&entry.trace, why, gops);
+}
+
+static noinline __cold void fgraph_miss(unsigned long func, unsigned long users, bool recursed)
+{
+	struct fgraph_stack *stack = READ_ONCE(current->ret_stack);
+	enum fgraph_miss why;
+
+	/* A missfunc that calls a traced function has to end somewhere. */
+	if ((current->graph_guard & GUARD_NESTING) > GUARD_MAX_NESTING + 1)
+		return;
+
+	if (atomic_read(&current->tracing_graph_pause)) {
+		why = FGRAPH_MISS_PAUSED;
+	} else if (recursed) {
+		why = FGRAPH_MISS_RECURSION;
+	} else if (!stack) {
+		why = FGRAPH_MISS_NO_STACK;
+	} else {
+		why = FGRAPH_MISS_TOO_DEEP;
+		atomic_inc(&stack->overrun);
+	}
+
+	for (; users; users &= users - 1)
+		fgraph_tell_miss(fgraph_slot_user(__ffs(users)), stack, func, why);
+}
+
+/* Returns whether @gops accepts the call. */
+static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgraph_entry *entry,
+					 unsigned long func, struct fgraph_ops *gops,
+					 unsigned long seq)
+{
+	struct fgraph_task_state *state = fgraph_task_state(stack, gops, seq);
+	unsigned int data = READ_ONCE(stack->data);
+	int accepted;
+
+	entry->state = state;
+	entry->trace.func = func;
+	entry->trace.depth = state->depth;
+
+	if (fgraph_is_direct(gops))
+		accepted = static_call(fgraph_direct_entry)(&entry->trace, gops);
+	else
+		accepted = gops->entryfunc(&entry->trace, gops);
+
+	if (!accepted) {
+		WRITE_ONCE(stack->data, data);
+		return false;
+	}
+
+	/* Only now, or an interrupt would count a call that may be declined. */
+	WRITE_ONCE(state->depth, state->depth + 1);
+	return true;
+}
+
+/* Returns the slots that accept the call. */
+static __always_inline unsigned long
+fgraph_offer_all(struct fgraph_stack *stack, struct fgraph_entry *entry,
+		 unsigned long func, unsigned long users)
+{
+	unsigned long accepted = 0;
+
+	for (; users; users &= users - 1) {
+		int idx = __ffs(users);
+		struct fgraph_ops *gops = fgraph_slot_user(idx);
+		unsigned long seq = gops ? fgraph_user_seq(gops) : 0;
+
+		if (seq && fgraph_offer(stack, entry, func, gops, seq))
+			accepted |= BIT(idx);
+	}
+	return accepted;
+}
+
+/*
+ * Offer a call to @gops or, if @shared, to every user that wants it. If one
+ * accepts, push a frame, divert *@parent and return true.
+ */
+static __always_inline bool fgraph_push(unsigned long func, unsigned long *parent,
+					struct fgraph_ops *gops, bool shared,
+					struct ftrace_regs *fregs,
+					unsigned long frame_pointer, unsigned long *retp)
+{
+	struct task_struct *task = current;
+	struct ftrace_ret_stack *frame;
+	struct fgraph_entry entry;
+	struct fgraph_stack *stack;
+	unsigned long users, seq;
+	unsigned int guard, top;
+	bool recursed;
+
+	if (unlikely(ftrace_graph_is_dead()))
+		return false;
+
+	guard = fgraph_guard_enter(task, &recursed);
+
+	/* A task that was preempted in a trampoline can outlast the user. */
+	if (shared) {
+		users = fgraph_users_of(func);
+		if (!users)
+			goto declined;
+	} else {
+		seq = fgraph_user_seq(gops);
+		if (unlikely(!seq))
+			goto declined;
+	}
+
+	/* The address dependency pairs with fgraph_stack_install(). */
+	stack = READ_ONCE(task->ret_stack);
+	if (unlikely(recursed || !stack || atomic_read(&task->tracing_graph_pause)))
+		goto missed;
+
+	top = READ_ONCE(stack->top);
+	if (unlikely(top + sizeof(*frame) > READ_ONCE(stack->data)))
+		goto missed;
+
+	WRITE_ONCE(stack->top, top + sizeof(*frame));
+	/* Claim, then write: an interrupt would reuse the space. */
+	barrier();
+	frame = fgraph_frame(stack, top);
+	frame->data_end = READ_ONCE(stack->data);
+
+	entry.frame = top;
+	entry.fregs = fregs;
+	entry.calltime = 0;
+
+	if (shared)
+		users = fgraph_offer_all(stack, &entry, func, users);
+	else
+		users = fgraph_offer(stack, &entry, func, gops, seq) ? BIT(gops->idx) : 0;
+
+	if (!users) {
+		WRITE_ONCE(stack->top, top);
+		goto declined;
+	}
+
+	frame->ret = *parent;
+	frame->func = func;
+	frame->calltime = fgraph_calltime(&entry);
+	frame->slept = stack->slept;
+	frame->users = users;
+	frame->below = READ_ONCE(stack->live);
+#ifdef HAVE_FUNCTION_GRAPH_FP_TEST
+	frame->fp = frame_pointer;
+#endif
+#ifdef HAVE_FUNCTION_GRAPH_RET_ADDR_PTR
+	frame->retp = retp;
+#endif
+	/* An unwinder in an interrupt must find the frame whole, and in time. */
+	barrier();
+	WRITE_ONCE(stack->live, top);
+	WRITE_ONCE(*parent, fgraph_return_address());
+
+	fgraph_guard_leave(task, guard);
+	return true;
+
+missed:
+	fgraph_miss(func, shared ? users : BIT(gops->idx), recursed);
+declined:
+	fgraph_guard_leave(task, guard);
+	return false;
+}
+
+static noinline bool fgraph_push_shared(unsigned long func, unsigned long *parent,
+					struct ftrace_regs *fregs,
+					unsigned long frame_pointer, unsigned long *retp)
+{
+	return fgraph_push(func, parent, NULL, true, fregs, frame_pointer, retp);
+}
+
+/**
+ * fgraph_enter - hook a call, from an architecture's ftrace_graph_func()
+ * @func: the call site's address, as ftrace_graph_func() got it
+ * @parent: where the function's return address is; diverted if a user accepts
+ * @op: as ftrace_graph_func() got it
+ * @fregs: the registers, with the arguments in them, or NULL
+ * @frame_pointer: what the return trampoline will pass, for
+ *	HAVE_FUNCTION_GRAPH_FP_TEST
+ * @retp: what the unwinder will pass, for HAVE_FUNCTION_GRAPH_RET_ADDR_PTR
+ */
+void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
+		  struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
+{
+	/*
+	 * The list function passes its end marker when several users match. A
+	 * trampoline that was being changed can pass anybody's ops.
+	 */
+	if (likely(op->flags & FTRACE_OPS_FL_GRAPH))
+		fgraph_push(func, parent, container_of(op, struct fgraph_ops, ops), false,
+			    fregs, frame_pointer, retp);
+	else
+		fgraph_push_shared(func, parent, fregs, frame_pointer, retp);
+}
+
+/*
+ * A direct trampoline may call the function itself and then skip a frame. Only
+ * where ftrace_graph_func() runs before that trampoline is the return sure.
+ */
+static bool fgraph_called_by_direct_trampoline(unsigned long ret)
+{
+#if defined(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS) && \
+	!defined(CONFIG_HAVE_DYNAMIC_FTRACE_WITH_ARGS)
+	return ftrace_direct_func_count && ftrace_find_rec_direct(ret - MCOUNT_INSN_SIZE);
+#else
+	return false;
+#endif
+}
+
+/**
+ * function_graph_enter - hook a call, on an architecture that diverts it itself
+ * @ret: the function's return address
+ * @func: the call site's address
+ * @frame_pointer: as for fgraph_enter()
+ * @retp: as for fgraph_enter()
+ *
+ * Return: 0 if the caller must now divert the return to return_to_handler().
+ */
+int function_graph_enter(unsigned long ret, unsigned long func,
+			 unsigned long frame_pointer, unsigned long *retp)
+{
+	if (fgraph_called_by_direct_trampoline(ret))
+		return -EBUSY;
+
+	return fgraph_push_shared(func, &ret, NULL, frame_pointer, retp) ? 0 : -EBUSY;
+}
+
+static __always_inline void fgraph_deliver(struct fgraph_stack *stack, unsigned int offset,
+					   int idx, u64 rettime, unsigned long retval)
+{
+	struct ftrace_ret_stack *frame = fgraph_frame(stack, offset);
+	struct fgraph_task_state *state = &stack->users[idx];
+	struct fgraph_ops *gops = fgraph_slot_user(idx);
+	int depth = state->depth - 1;
+	struct fgraph_return ret;
+
+	/*
+	 * The slot may have changed hands while the task slept in this call.
+	 * Either the new user has not met the task yet, or it has, in calls that
+	 * began later than this one. Those have all returned, so its depth is 0.
+	 */
+	if (unlikely(!gops || state->seq != READ_ONCE(gops->seq) || depth < 0))
+		return;
+
+	WRITE_ONCE(state->depth, depth);
+
+	ret.frame = offset;
+	ret.state = state;
+	ret.trace.func = frame->func;
+	ret.trace.depth = depth;
+	ret.trace.overrun = atomic_read(&stack->overrun);
+	/* The call may have begun on a CPU whose clock is ahead. */
+	ret.trace.calltime = min(frame->calltime, rettime);
+	ret.trace.rettime = rettime;
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+	ret.trace.retval = retval;
+#endif
+
+	if (fgraph_is_direct(gops))
+		static_call(fgraph_direct_return)(&ret.trace, gops);
+	else
+		gops->retfunc(&ret.trace, gops);
+}
+
+static noinline __cold __noreturn void fgraph_lost(const char *what)
+{
+	pause_graph_tracing();
+	panic("fgraph: nowhere to return to: %s", what);
+}
+
+/**
+ * fgraph_return - pop a frame, from an architecture's return_to_handler()
+ * @retval: the return register
+ * @frame_pointer: for HAVE_FUNCTION_GRAPH_FP_TEST
+ *
+ * Return: the address to return to.
+ */
+unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
+{
+	struct task_struct *task = current;
+	struct fgraph_stack *stack = task->ret_stack;
+	struct ftrace_ret_stack *frame;
+	unsigned int guard, offset;
+	unsigned long users, ret;
+	bool recursed;
+	u64 rettime;
+
+	if (unlikely(!stack || !stack->live))
+		fgraph_lost("the shadow stack is empty");
+
+	/* A return is owed even in recursion; the guard bounds what it calls. */
+	guard = fgraph_guard_enter(task, &recursed);
+
+	offset = READ_ONCE(stack->live);
+	frame = fgraph_frame(stack, offset);
+#ifdef HAVE_FUNCTION_GRAPH_FP_TEST
+	if (unlikely(frame->fp != frame_pointer))
+		fgraph_lost("the frame pointer is not the one seen on entry");
+#endif
+#ifdef HAVE_FUNCTION_GRAPH_RET_ADDR_RESTORE
+	/* The trampoline has claimed the slot again, so unwinders go through it. */
+	WRITE_ONCE(*frame->retp, frame->ret);
+#endif
+	WRITE_ONCE(stack->live, frame->below);
+
+	rettime = trace_clock_local();
+	users = frame->users;
+	do {
+		fgraph_deliver(stack, offset, __ffs(users), rettime, retval);
+		users &= users - 1;
+	} while (unlikely(users));
+
+	ret = frame->ret;
+	WRITE_ONCE(stack->data, frame->data_end);
+	/* Read, then give up: an interrupt would reuse the space. */
+	barrier();
+	WRITE_ONCE(stack->top, offset);
+
+	fgraph_guard_leave(task, guard);
+	return ret;
+}
+
+#ifndef CONFIG_HAVE_FUNCTION_GRAPH_RETVAL
+/* For architectures that do not hand over the return register. */
+unsigned long ftrace_return_to_handler(unsigned long frame_pointer)
+{
+	return fgraph_return(0, frame_pointer);
+}
+#endif
+
+/**
+ * fgraph_retrieve_data - find the data that a user reserved with this call
+ * @idx: the user's &fgraph_ops.idx
+ * @size_bytes: if not NULL, gets the size that was asked for
+ *
+ * Context: The user's retfunc, or its entryfunc.
+ * Return: the data, or NULL if none was reserved.
+ */
+void *fgraph_retrieve_data(int idx, int *size_bytes)
+{
+	struct fgraph_stack *stack = current->ret_stack;
+	struct fgraph_data_header *header;
+	unsigned int offset, end;
+
+	if (!stack || stack->top == FGRAPH_STACK_BOTTOM)
+		return NULL;
+
+	end = fgraph_frame(stack, stack->top)[-1].data_end;
+	offset = stack->data;
+	while (offset < end) {
+		header = (void *)stack + offset;
+		if (header->idx == idx) {
+			if (size_bytes)
+				*size_bytes = header->size;
+			return header + 1;
+		}
+		offset += sizeof(*header) + ALIGN(header->size, sizeof(u64));
+	}
+	return NULL;
+}
+EXPORT_SYMBOL_GPL(fgraph_retrieve_data);
+
+/**
+ * fgraph_reserve_data - keep data with this call until it returns
+ * @idx: the user's &fgraph_ops.idx
+ * @size_bytes: 1 to %FGRAPH_MAX_DATA_SIZE
+ *
+ * The data is aligned to 8 bytes and not zeroed. It goes when the user's
+ * retfunc has returned, or at once if its entryfunc declines the call.
+ *
+ * Context: The user's entryfunc, once per call.
+ * Return: the data, or NULL if the size is out of range, the shadow stack has
+ * no room for it, or the user has reserved data with this call already.
+ */
+void *fgraph_reserve_data(int idx, int size_bytes)
+{
+	struct fgraph_stack *stack = current->ret_stack;
+	struct fgraph_data_header *header;
+	unsigned int size, data;
+
+	if (size_bytes < 1 || size_bytes > FGRAPH_MAX_DATA_SIZE)
+		return NULL;
+
+	/* During an entryfunc, the newest frame is claimed and not live. */
+	if (!stack || stack->top == FGRAPH_STACK_BOTTOM ||
+	    stack->top == stack->live + sizeof(struct ftrace_ret_stack) ||
+	    fgraph_retrieve_data(idx, NULL))
+		return NULL;
+
+	size = sizeof(*header) + ALIGN(size_bytes, sizeof(u64));
+	data = READ_ONCE(stack->data);
+	if (data - stack->top < size)
+		return NULL;
+
+	WRITE_ONCE(stack->data, data - size);
+	/* Claim, then write: an interrupt would reuse the space. */
+	barrier();
+	header = (void *)stack + data - size;
+	header->idx = idx;
+	header->size = size_bytes;
+
+	return header + 1;
+}
+EXPORT_SYMBOL_GPL(fgraph_reserve_data);
+
+/**
+ * fgraph_get_argument - read an argument register of the call being entered
+ * @trace: as the entryfunc got it
+ * @n: which register, from 0
+ * @value: gets the whole register
+ *
+ * Context: An entryfunc.
+ * Return: 0; -ERANGE if there are not so many argument registers; -EOPNOTSUPP
+ * if the architecture does not hand them over.
+ */
+int fgraph_get_argument(struct ftrace_graph_ent *trace, unsigned int n, unsigned long *value)
+{
+#ifdef FGRAPH_NR_ARG_REGS
+	struct ftrace_regs *fregs = fgraph_entry_of(trace)->fregs;
+
+	if (n >= FGRAPH_NR_ARG_REGS)
+		return -ERANGE;
+	if (fregs) {
+		*value = regs_get_kernel_argument(&fregs->regs, n);
+		return 0;
+	}
+#endif
+	return -EOPNOTSUPP;
+}
+EXPORT_SYMBOL_GPL(fgraph_get_argument);

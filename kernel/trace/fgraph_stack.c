@@ -1,0 +1,267 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The function graph core: a shadow stack's life, from the task's fork or the
+ * first user to the task's end or the last user, and the time that it sleeps.
+ */
+#include <linux/cpu.h>
+#include <linux/rcupdate.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task.h>
+#include <linux/slab.h>
+#include <trace/events/sched.h>
+#include <xen/xen.h>
+
+#include "fgraph_internal.h"
+
+static_assert(FGRAPH_MAX_FRAMES >= 128);
+static_assert(FGRAPH_MAX_FRAMES <= FTRACE_RETFUNC_DEPTH);
+static_assert(FGRAPH_MAX_USERS <= BITS_PER_TYPE(((struct ftrace_ret_stack *)0)->users));
+
+/* Whether new tasks get a stack. Changes under fgraph_lock. */
+static bool fgraph_stacks_wanted __read_mostly;
+
+static void fgraph_stack_empty(struct fgraph_stack *stack)
+{
+	memset(stack, 0, FGRAPH_STACK_BOTTOM);
+	stack->top = FGRAPH_STACK_BOTTOM;
+	stack->data = FGRAPH_STACK_SIZE;
+}
+
+static struct fgraph_stack *fgraph_stack_alloc(void)
+{
+	struct fgraph_stack *stack;
+
+	stack = kmalloc(FGRAPH_STACK_SIZE, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
+	if (stack)
+		fgraph_stack_empty(stack);
+	return stack;
+}
+
+/* Returns false if the task has one already. */
+static bool fgraph_stack_install(struct task_struct *task, struct fgraph_stack *stack)
+{
+	/* Pairs with the load of ->ret_stack in fgraph_push(). */
+	return !cmpxchg_release(&task->ret_stack, NULL, stack);
+}
+
+static void fgraph_stacks_free(struct llist_head *list)
+{
+	struct fgraph_stack *stack, *next;
+
+	llist_for_each_entry_safe(stack, next, __llist_del_all(list), node) {
+		kfree(stack);
+		cond_resched();
+	}
+}
+
+/* Idle tasks are on no task list. @fn must not sleep. */
+static void fgraph_for_each_task(void (*fn)(struct task_struct *task, void *data), void *data)
+{
+	struct task_struct *leader, *task;
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		task = idle_task(cpu);
+		if (task)
+			fn(task, data);
+	}
+
+	rcu_read_lock();
+	for_each_process_thread(leader, task)
+		fn(task, data);
+	rcu_read_unlock();
+}
+
+/**
+ * struct fgraph_handout - one round of giving stacks to tasks
+ * @spare: stacks to give
+ * @lacking: tasks that were left without
+ */
+struct fgraph_handout {
+	struct llist_head	spare;
+	unsigned int		lacking;
+};
+
+static void fgraph_give_one(struct task_struct *task, void *data)
+{
+	struct fgraph_handout *handout = data;
+	struct llist_node *node;
+
+	if (READ_ONCE(task->ret_stack))
+		return;
+
+	node = llist_del_first(&handout->spare);
+	if (!node)
+		handout->lacking++;
+	else if (!fgraph_stack_install(task, llist_entry(node, struct fgraph_stack, node)))
+		__llist_add(node, &handout->spare);
+}
+
+static void fgraph_take_one(struct task_struct *task, void *data)
+{
+	struct fgraph_stack *stack = READ_ONCE(task->ret_stack);
+
+	if (stack && READ_ONCE(stack->top) == FGRAPH_STACK_BOTTOM) {
+		WRITE_ONCE(task->ret_stack, NULL);
+		__llist_add(&stack->node, data);
+	}
+}
+
+static void fgraph_sched_switch(void *unused, bool preempt, struct task_struct *prev,
+				struct task_struct *next, unsigned int prev_state)
+{
+	struct fgraph_stack *out = READ_ONCE(prev->ret_stack);
+	struct fgraph_stack *in = READ_ONCE(next->ret_stack);
+	bool sleeps = out && out->live;
+	bool wakes = in && in->switched_out;
+	u64 now;
+
+	if (!sleeps && !wakes)
+		return;
+
+	now = trace_clock_local();
+	if (sleeps)
+		out->switched_out = now;
+	if (wakes) {
+		/* It may have left on a CPU whose clock is ahead. */
+		in->slept += now - min(in->switched_out, now);
+		in->switched_out = 0;
+	}
+}
+
+/* In a retfunc: move the call's start on by the time that it was switched out. */
+void fgraph_exclude_sleep(struct ftrace_graph_ret *trace)
+{
+	struct fgraph_stack *stack = current->ret_stack;
+	u64 slept = stack->slept - fgraph_frame(stack, fgraph_return_of(trace)->frame)->slept;
+
+	trace->calltime += min(slept, trace->rettime - trace->calltime);
+}
+
+/*
+ * Give every task a stack, now and as it forks. Under fgraph_lock. If this
+ * fails and there is no user, fgraph_stacks_take_back() must follow.
+ */
+int fgraph_stacks_give(void)
+{
+	struct fgraph_handout handout = { };
+	struct fgraph_stack *stack;
+	int ret = 0;
+
+	if (!fgraph_stacks_wanted) {
+		ret = register_trace_sched_switch(fgraph_sched_switch, NULL);
+		if (ret)
+			return ret;
+
+		/*
+		 * Pairs with copy_process(), which links a task under this lock:
+		 * either we find the task or ftrace_graph_post_fork() finds the
+		 * flag.
+		 */
+		read_lock(&tasklist_lock);
+		WRITE_ONCE(fgraph_stacks_wanted, true);
+		read_unlock(&tasklist_lock);
+	}
+
+	/* The first round counts and the second gives: new tasks see to themselves. */
+	for (;;) {
+		fgraph_for_each_task(fgraph_give_one, &handout);
+		if (!handout.lacking)
+			break;
+
+		for (; handout.lacking; handout.lacking--) {
+			stack = fgraph_stack_alloc();
+			if (!stack) {
+				ret = -ENOMEM;
+				goto out;
+			}
+			__llist_add(&stack->node, &handout.spare);
+			cond_resched();
+		}
+	}
+out:
+	fgraph_stacks_free(&handout.spare);
+	return ret;
+}
+
+/*
+ * Free the stacks that hold no frame. Under fgraph_lock, when the last user has
+ * been waited for, so that none can get a frame meanwhile. A task that sleeps in
+ * a hooked call keeps its stack until it ends or this is next called.
+ */
+void fgraph_stacks_take_back(void)
+{
+	LLIST_HEAD(unused);
+
+	if (!fgraph_stacks_wanted)
+		return;
+
+	WRITE_ONCE(fgraph_stacks_wanted, false);
+	unregister_trace_sched_switch(fgraph_sched_switch, NULL);
+	fgraph_for_each_task(fgraph_take_one, &unused);
+
+	/* For the probe, unwinders and the last steps of a pop. */
+	synchronize_rcu_tasks_rude();
+	fgraph_stacks_free(&unused);
+}
+
+/* The new task is a copy of its parent. */
+void ftrace_graph_init_task(struct task_struct *task)
+{
+	task->ret_stack = NULL;
+	task->graph_guard = 0;
+}
+
+/* The new task is on the task list, and has not run yet. */
+void ftrace_graph_post_fork(struct task_struct *task)
+{
+	struct fgraph_stack *stack;
+
+	/* The tasklist_lock orders this against fgraph_stacks_give(). */
+	if (likely(!READ_ONCE(fgraph_stacks_wanted)))
+		return;
+
+	/* Without one the task runs untraced, and its calls are counted. */
+	stack = fgraph_stack_alloc();
+	if (stack && !fgraph_stack_install(task, stack))
+		kfree(stack);
+}
+
+void ftrace_graph_exit_task(struct task_struct *task)
+{
+	kfree(task->ret_stack);
+}
+
+/* The idle task of a CPU that is not running is about to start from scratch. */
+void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
+{
+	struct fgraph_stack *stack;
+
+	/* fgraph_stacks_take_back() waits for this section. */
+	preempt_disable();
+	stack = READ_ONCE(idle->ret_stack);
+	if (stack && stack->top != FGRAPH_STACK_BOTTOM)
+		fgraph_stack_empty(stack);
+	idle->graph_guard = 0;
+	preempt_enable();
+}
+
+/*
+ * The calls in which a CPU died never return, and would fill its idle task's
+ * stack after a few rounds. Only a Xen PV guest goes on from where it stopped.
+ */
+static int fgraph_cpu_prepare(unsigned int cpu)
+{
+	if (!xen_pv_domain())
+		ftrace_graph_init_idle_task(idle_task(cpu), cpu);
+	return 0;
+}
+
+static int __init fgraph_stack_init(void)
+{
+	int ret = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/fgraph:prepare",
+					    fgraph_cpu_prepare, NULL);
+
+	return min(ret, 0);
+}
+core_initcall(fgraph_stack_init);

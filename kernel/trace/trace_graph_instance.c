@@ -1,0 +1,154 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An instance's graph settings, from mkdir to rmdir, and its claim to a slot of
+ * the function graph core.
+ */
+#include <linux/percpu.h>
+#include <linux/slab.h>
+
+#include "ftrace_internal.h"
+#include "trace_graph.h"
+#include "trace_refusal.h"
+
+#define GRAPH_DEFAULT_FLAGS	(TRACE_GRAPH_PRINT_CPU | TRACE_GRAPH_PRINT_OVERHEAD |	\
+				 TRACE_GRAPH_PRINT_DURATION | TRACE_GRAPH_PRINT_IRQS |	\
+				 TRACE_GRAPH_SLEEP_TIME | TRACE_GRAPH_GRAPH_TIME)
+
+#define GRAPH_OPT(_name, _bit)	{ .name = _name, .bit = TRACE_GRAPH_##_bit }
+
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+#define GRAPH_RETVAL_OPTS					\
+	GRAPH_OPT("funcgraph-retval", PRINT_RETVAL),		\
+	GRAPH_OPT("funcgraph-retval-hex", PRINT_RETVAL_HEX),
+#else
+#define GRAPH_RETVAL_OPTS
+#endif
+
+#define GRAPH_OPTS						\
+	GRAPH_OPT("funcgraph-overrun", PRINT_OVERRUN),		\
+	GRAPH_OPT("funcgraph-cpu", PRINT_CPU),			\
+	GRAPH_OPT("funcgraph-overhead", PRINT_OVERHEAD),	\
+	GRAPH_OPT("funcgraph-proc", PRINT_PROC),		\
+	GRAPH_OPT("funcgraph-duration", PRINT_DURATION),	\
+	GRAPH_OPT("funcgraph-abstime", PRINT_ABS_TIME),		\
+	GRAPH_OPT("funcgraph-irqs", PRINT_IRQS),		\
+	GRAPH_OPT("funcgraph-tail", PRINT_TAIL),		\
+	GRAPH_RETVAL_OPTS					\
+	GRAPH_OPT("sleep-time", SLEEP_TIME)
+
+static struct tracer_opt instance_opts[] = {
+	GRAPH_OPTS,
+	{ }
+};
+
+static struct tracer_opt top_opts[] = {
+	GRAPH_OPTS,
+#ifdef CONFIG_FUNCTION_PROFILER
+	/* The profiler's, and there is only one of those. */
+	GRAPH_OPT("graph-time", GRAPH_TIME),
+#endif
+	{ }
+};
+
+static DEFINE_PER_CPU(struct graph_stats, top_stats);
+
+struct trace_graph top_graph = {
+	.thresh	= &tracing_thresh,
+	.flags	= { .val = GRAPH_DEFAULT_FLAGS, .opts = top_opts },
+	.stats	= &top_stats,
+};
+
+void __init trace_graph_init_top(struct trace_array *tr)
+{
+	top_graph.tr = tr;
+	tr->graph = &top_graph;
+}
+
+int trace_graph_alloc(struct trace_array *tr)
+{
+	struct trace_graph *graph = kzalloc(sizeof(*graph), GFP_KERNEL);
+
+	if (!graph)
+		return -ENOMEM;
+
+	graph->stats = alloc_percpu(struct graph_stats);
+	if (!graph->stats) {
+		kfree(graph);
+		return -ENOMEM;
+	}
+
+	graph->tr = tr;
+	graph->thresh = &graph->own_thresh;
+	graph->flags.val = GRAPH_DEFAULT_FLAGS;
+	graph->flags.opts = instance_opts;
+	tr->graph = graph;
+	return 0;
+}
+
+/* The instance's tracer has been stopped. */
+void trace_graph_free(struct trace_array *tr)
+{
+	struct trace_graph *graph = tr->graph;
+
+	if (!graph)
+		return;
+
+	ftrace_free_graph_filters(graph);
+	free_percpu(graph->stats);
+	kfree(graph);
+	tr->graph = NULL;
+}
+
+struct tracer_flags *trace_graph_flags(struct trace_array *tr)
+{
+	return &tr->graph->flags;
+}
+
+static bool tracer_takes_slot(struct tracer *tracer, unsigned int trace_flags)
+{
+	const unsigned int as_graph = TRACE_ITER_DISPLAY_GRAPH | TRACE_ITER_FUNCTION;
+
+	/* The latency tracers are the ones that print the maximum. */
+	return tracer->uses_graph || (tracer->print_max && (trace_flags & as_graph) == as_graph);
+}
+
+static int refuse_slot(struct trace_array *tr, const char *name)
+{
+	trace_refuse(tr, "fgraph", name, TRACE_REFUSAL_NO_SLOT);
+	return -EBUSY;
+}
+
+/*
+ * May @tr change to @tracer with @trace_flags? Asked before the old tracer is
+ * stopped and its buffer cleared, so that a refusal leaves both as they are.
+ */
+int trace_graph_check_slot(struct trace_array *tr, struct tracer *tracer, unsigned int trace_flags)
+{
+	if (!tracer_takes_slot(tracer, trace_flags) || fgraph_has_free_slot() ||
+	    tracer_takes_slot(tr->current_trace, tr->trace_flags))
+		return 0;
+
+	return refuse_slot(tr, tracer->name);
+}
+
+/*
+ * Register @gops on behalf of @tr, to follow set_ftrace_filter and
+ * set_ftrace_notrace of @filter_tr.
+ */
+int trace_graph_register(struct trace_array *tr, struct fgraph_ops *gops,
+			 struct trace_array *filter_tr)
+{
+	int ret;
+
+	gops->instance = tr->name ?: "";
+	if (filter_tr)
+		ftrace_ops_share_filter(&gops->ops, filter_tr->ops);
+
+	ret = register_ftrace_graph(gops);
+	if (ret == -EBUSY)
+		return refuse_slot(tr, gops->name);
+	if (ret)
+		trace_refuse(tr, "fgraph", gops->name,
+			     ret == -ENOMEM ? TRACE_REFUSAL_NO_STACKS : TRACE_REFUSAL_DEAD);
+	return ret;
+}

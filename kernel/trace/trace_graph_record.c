@@ -1,0 +1,156 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * function_graph's recorder: from the core's callbacks to binary records.
+ * trace_functions_graph.c turns those into text.
+ */
+#include <linux/hardirq.h>
+
+#include "trace_graph.h"
+
+int __trace_graph_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
+			unsigned int trace_ctx)
+{
+	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct ftrace_graph_ent_entry *record;
+	struct ring_buffer_event *event;
+
+	event = trace_buffer_lock_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record), trace_ctx);
+	if (unlikely(!event))
+		return 0;
+
+	record = ring_buffer_event_data(event);
+	record->graph_ent = *trace;
+	trace_buffer_unlock_commit_nostack(buffer, event);
+	return 1;
+}
+
+int __trace_graph_return(struct trace_array *tr, struct ftrace_graph_ret *trace,
+			 unsigned int trace_ctx)
+{
+	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct ftrace_graph_ret_entry *record;
+	struct ring_buffer_event *event;
+
+	event = trace_buffer_lock_reserve(buffer, TRACE_GRAPH_RET, sizeof(*record), trace_ctx);
+	if (unlikely(!event))
+		return 0;
+
+	record = ring_buffer_event_data(event);
+	record->ret = *trace;
+	trace_buffer_unlock_commit_nostack(buffer, event);
+	return 1;
+}
+
+/* By tracing_cpumask, or for a dump. */
+static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
+{
+	return atomic_read(&this_cpu_ptr(tr->array_buffer.data)->disabled);
+}
+
+/* A call that nobody wanted just now is not a loss. */
+static noinline __cold void graph_count(struct trace_graph *graph, int stat)
+{
+	struct trace_array *tr = graph->tr;
+
+	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
+		this_cpu_inc(graph->stats->count[stat]);
+}
+
+static __always_inline enum graph_verdict
+graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_graph_ent *trace)
+{
+	enum graph_verdict verdict;
+
+	if (!ftrace_trace_task(graph->tr))
+		return GRAPH_SKIP;
+
+	verdict = graph_filter(graph, task, trace);
+
+	/* A root that an interrupt calls was asked for by name. */
+	if (unlikely(!(graph->flags.val & TRACE_GRAPH_PRINT_IRQS)) && in_hardirq() &&
+	    verdict == GRAPH_RECORD && !task->root_in_irq)
+		return GRAPH_SKIP;
+
+	return verdict;
+}
+
+int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_entry *entry = fgraph_entry_of(trace);
+	struct trace_graph *graph = gops->private;
+	struct trace_array *tr = graph->tr;
+	enum graph_verdict verdict;
+
+	verdict = graph_judge(graph, graph_task_of(entry->state), trace);
+	if (verdict == GRAPH_SKIP)
+		return 0;
+
+	/* With a threshold, only the returns of slow calls are written. */
+	if (verdict != GRAPH_HIDE && !READ_ONCE(*graph->thresh)) {
+		if (unlikely(graph_cpu_disabled(tr)))
+			return 0;
+
+		if (unlikely(!__trace_graph_entry(tr, trace, tracing_gen_ctx_dec()))) {
+			graph_count(graph, GRAPH_STAT_DROPPED);
+			return 0;
+		}
+	}
+
+	graph_task_enter(entry, verdict);
+	return 1;
+}
+
+void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+	struct trace_graph *graph = gops->private;
+	struct trace_array *tr = graph->tr;
+
+	if (!graph_task_leave(fgraph_return_of(trace)))
+		return;
+
+	graph_apply_sleep_time(graph, trace);
+	if (trace->rettime - trace->calltime < READ_ONCE(*graph->thresh))
+		return;
+
+	if (unlikely(graph_cpu_disabled(tr)))
+		return;
+
+	if (unlikely(!__trace_graph_return(tr, trace, tracing_gen_ctx_dec())))
+		graph_count(graph, GRAPH_STAT_DROPPED);
+}
+
+static void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
+			     struct fgraph_ops *gops)
+{
+	struct fgraph_task_state *state = fgraph_entry_of(trace)->state;
+	struct trace_graph *graph = gops->private;
+	struct graph_task outside = { };
+	enum graph_verdict verdict;
+
+	verdict = graph_judge(graph, state ? graph_task_of(state) : &outside, trace);
+	if (verdict == GRAPH_RECORD || verdict == GRAPH_ROOT)
+		graph_count(graph, why);
+}
+
+int trace_graph_start(struct trace_array *tr)
+{
+	struct fgraph_ops *gops = &tr->graph->gops;
+	int ret;
+
+	gops->name = "function_graph";
+	gops->entryfunc = trace_graph_entry;
+	gops->retfunc = trace_graph_return;
+	gops->missfunc = trace_graph_miss;
+	gops->private = tr->graph;
+
+	ret = trace_graph_register(tr, gops, tr);
+	if (!ret)
+		tracing_start_cmdline_record();
+	return ret;
+}
+
+void trace_graph_stop(struct trace_array *tr)
+{
+	tracing_stop_cmdline_record();
+	unregister_ftrace_graph(&tr->graph->gops);
+}

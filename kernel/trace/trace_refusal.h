@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Saying in error_log why a write was refused.
+ */
+#ifndef _KERNEL_TRACE_REFUSAL_H
+#define _KERNEL_TRACE_REFUSAL_H
+
+#include <linux/types.h>
+
+struct file;
+struct trace_array;
+
+enum trace_refusal {
+	TRACE_REFUSAL_NO_MEMORY,
+	TRACE_REFUSAL_DEAD,
+	TRACE_REFUSAL_NO_SLOT,
+	TRACE_REFUSAL_NO_STACKS,
+	TRACE_REFUSAL_DEPTH,
+	TRACE_REFUSAL_THRESH,
+	TRACE_REFUSAL_OPTION,
+	TRACE_REFUSAL_PID,
+	TRACE_REFUSAL_BAD_WORD,
+	TRACE_REFUSAL_COMMAND,
+	TRACE_REFUSAL_NO_MATCH,
+	TRACE_REFUSAL_NO_FUNCTION,
+	TRACE_REFUSAL_NOT_TRACEABLE,
+	TRACE_REFUSAL_NOT_LISTED,
+};
+
+void trace_refuse(struct trace_array *tr, const char *where, const char *what,
+		  enum trace_refusal why);
+void trace_refuse_word(struct trace_array *tr, struct file *file, const char *word,
+		       enum trace_refusal why);
+void trace_refuse_write(struct trace_array *tr, struct file *file, const char __user *ubuf,
+			size_t count, enum trace_refusal why);
+int trace_read_number(struct trace_array *tr, struct file *file, const char __user *ubuf,
+		      size_t count, unsigned long max, enum trace_refusal why,
+		      unsigned long *number);
+
+/* ftrace_refusal.c */
+void ftrace_refuse_function(struct trace_array *tr, struct file *file, const char *word, int err);
+
+#endif /* _KERNEL_TRACE_REFUSAL_H */

@@ -1,0 +1,62 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Making an initramfs and booting it. Callers call select_arch and make_scratch.
+
+# new_root DIR OBJECTS: busybox, our init and the kernel's modules.
+new_root() {
+	local root=$1 objects=$2 module
+
+	need cpio "$EMULATOR"
+	mkdir -p "$root"/{bin,dev,proc,sys,tmp,mnt,lib/modules}
+	cp "$("$ROOT/rig/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
+	ln -s busybox "$root/bin/sh"
+	cp "$ROOT/rig/guest/init" "$root/init"
+	add_program "$root" "$ROOT/rig/guest/chrt.c"
+	while read -r module; do
+		cp "$objects/$module" "$root/lib/modules"
+	done <"$objects/modules.order"
+}
+
+# add_program DIR SOURCE
+add_program() {
+	"${CROSS}gcc" -static -O2 -Wall -Wextra -Werror -s -o "$1/bin/$(basename "$2" .c)" "$2"
+}
+
+# add_host_program DIR PATH: a program of this machine, with its libraries.
+add_host_program() {
+	cp "$2" "$1/bin"
+	ldd "$2" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$1"
+}
+
+pack_root() {
+	(cd "$1" && find . | cpio -o -H newc -R 0:0 --quiet) >"$1.cpio"
+}
+
+# qemu_command OBJECTS INITRD CPUS KERNEL_ARGS: sets the array COMMAND.
+qemu_command() {
+	local accel=tcg,thread=$THREADS
+
+	[ -z "${KVM:-}" ] || accel=kvm
+	COMMAND=("${QEMU[@]}" -accel "$accel" -smp "$3" -m 768 -nodefaults -display none
+		-no-reboot -kernel "$1/$IMAGE" -initrd "$2"
+		-append "console=$CONSOLE panic=-1 fgraph_port=$VERDICT_PORT $4")
+}
+
+# boot LOG SECONDS OBJECTS INITRD CPUS KERNEL_ARGS [QEMU_ARG...]
+# The console goes to LOG.console, and what the job prints to LOG.out.
+boot() {
+	local log=$1 seconds=$2 status=0
+
+	qemu_command "${@:3:4}"
+	rm -f "$log".{console,out}
+	timeout --foreground -k 5 "$seconds" "${COMMAND[@]}" -serial "file:$log.console" \
+		-chardev "file,id=verdict,path=$log.out" "${VERDICT_DEVICE[@]}" "${@:7}" \
+		</dev/null || status=$?
+	touch "$log".{console,out}
+	sed -i 's/\r$//' "$log".{console,out}
+	return $status
+}
+
+# A tracer on the command line is stock's way to skip the startup tests.
+# shellcheck disable=SC2034
+NO_STARTUP_TESTS=ftrace=nop

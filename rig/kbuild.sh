@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Configuring and building a kernel. Callers set TREE and OUT, and call select_arch.
+
+need_toolchain() {
+	need make gcc libc6-dev "$COMPILER" bc bison flex libelf-dev perl
+}
+
+kmake() {
+	make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
+		KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig "$@"
+}
+
+# configure FRAGMENT...: allnoconfig plus the fragments; the last word on a symbol wins.
+configure() {
+	local line dropped=
+
+	mkdir -p "$OUT"
+	awk 'match($0, /^(# )?CONFIG_[A-Za-z0-9_]+/) {
+		name = substr($0, 1, RLENGTH); sub(/^# /, "", name); wanted[name] = $0
+	} END { for (name in wanted) print wanted[name] }' "$@" | sort >"$OUT/wanted.config"
+
+	kmake KCONFIG_CONFIG=new.config KCONFIG_ALLCONFIG="$OUT/wanted.config" allnoconfig >&2
+	while read -r line; do
+		case $line in
+		'#'*) ! grep -q "^$(cut -d' ' -f2 <<<"$line")=" "$OUT/new.config" ;;
+		*) grep -qxF "$line" "$OUT/new.config" ;;
+		esac || dropped+=" '$line'"
+	done <"$OUT/wanted.config"
+	[ -z "$dropped" ] || die "Kconfig did not take$dropped"
+	cmp -s "$OUT/new.config" "$OUT/.config" || cp "$OUT/new.config" "$OUT/.config"
+}
+
+# compile WHAT TARGET...: with a word each minute. A warning is a failure.
+compile() {
+	local what=$1 log=$OUT/build.log start=$SECONDS minutes=0 pid
+	shift
+
+	kmake -k "$@" >"$log" 2>&1 &
+	pid=$!
+	while kill -0 "$pid" 2>/dev/null; do
+		sleep 0.3
+		if (((SECONDS - start) / 60 > minutes)); then
+			minutes=$((minutes + 1))
+			say "building $what: $minutes min, $(find "$OUT" -name '*.o' 2>/dev/null | wc -l) objects"
+		fi
+	done
+	wait "$pid" || {
+		grep -E -m 30 -A 2 'error|ERROR|Error|undefined' "$log" >&2 || tail -n 30 "$log" >&2
+		die "$what does not build; the whole log is $log"
+	}
+	[ "$TREE" = "${STOCK:-}" ] || refuse_warnings "$log"
+}
+
+# Only for warnings about our files and those that we patch: stock has a few of its own.
+refuse_warnings() {
+	local stems file
+
+	stems=$( (our_files && patched_files) | sed -n 's/\.[chS]$/./p')
+	grep 'warning:' "$1" | grep -F "$stems" >"$1.ours" || return 0
+	cat "$1.ours" >&2
+	# Or the next run would find the objects up to date, and pass.
+	for file in $stems; do
+		rm -f "$OUT/${file}o"
+	done
+	die "the build warns; the whole log is $1"
+}
