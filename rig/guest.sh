@@ -11,6 +11,7 @@ new_root() {
 	cp "$("$ROOT/rig/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
 	ln -s busybox "$root/bin/sh"
 	cp "$ROOT/rig/guest/init" "$root/init"
+	cp "$ROOT"/rig/guest/*-job "$root/bin"
 	add_program "$root" "$ROOT/rig/guest/chrt.c"
 	while read -r module; do
 		cp "$objects/$module" "$root/lib/modules"

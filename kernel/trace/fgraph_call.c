@@ -535,7 +535,7 @@ void *fgraph_reserve_data(int idx, int size_bytes)
 	if (size_bytes < 1 || size_bytes > FGRAPH_MAX_DATA_SIZE)
 		return NULL;
 
-	/* During an entryfunc, the newest frame is claimed and not live. */
+	/* During a callback, the newest frame is claimed and not live. */
 	if (!stack || stack->top == FGRAPH_STACK_BOTTOM ||
 	    stack->top == stack->live + sizeof(struct ftrace_ret_stack) ||
 	    fgraph_retrieve_data(idx, NULL))

@@ -167,7 +167,7 @@ static void notrace test_return(struct ftrace_graph_ret *trace, struct fgraph_op
 	user->last = *trace;
 
 	data = fgraph_retrieve_data(gops->idx, &size);
-	if (size != user->data_size || fgraph_reserve_data(gops->idx, 1))
+	if (size != user->data_size)
 		user->bad_data++;
 	for (i = 0; i < size; i++)
 		user->bad_data += data[i] != data_byte(gops, trace->depth, i);
@@ -245,7 +245,8 @@ static void __init test_reserved_data(void)
 	for (n = 0; n < ARRAY_SIZE(sizes); n++)
 		EXPECT(saw(n, 5, 5));
 	EXPECT(saw(quitter, 5, 0));
-	EXPECT(current->ret_stack->data == FGRAPH_STACK_SIZE);
+	EXPECT(!fgraph_reserve_data(0, 1));
+	EXPECT(current->ret_stack && current->ret_stack->data == FGRAPH_STACK_SIZE);
 }
 
 static int sleeper(void *unused)
