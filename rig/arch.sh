@@ -4,18 +4,52 @@
 
 # select_arch NAME
 select_arch() {
+	# CONFIGS are the architecture's fragments in rig/config.
+	CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=multi
+	VERDICT_DEVICE=(-device virtio-serial-device -device 'virtconsole,chardev=verdict')
+
 	case $1 in
 	x86_64 | amd64)
-		TARGET=x86_64 KARCH=x86_64 DEBARCH=amd64 CROSS=
-		COMPILER=gcc IMAGE=arch/x86/boot/bzImage
-		EMULATOR=qemu-system-x86 CONSOLE=ttyS0 VERDICT_PORT=ttyS1
-		QEMU=(qemu-system-x86_64 -cpu qemu64)
-		VERDICT_DEVICE=(-serial chardev:verdict)
-		# With a thread per CPU, even a stock kernel dies while it patches its code.
-		THREADS=single
+		TARGET=x86_64 KARCH=x86_64 DEBARCH=amd64 CROSS='' CONFIGS=x86_64
+		QEMU=(qemu-system-x86_64)
+		pc
+		;;
+	i386)
+		TARGET=i386 KARCH=i386 DEBARCH=i386 CROSS=i686-linux-gnu- CONFIGS=i386
+		QEMU=(qemu-system-i386)
+		pc
+		;;
+	arm64 | aarch64)
+		TARGET=arm64 KARCH=arm64 DEBARCH=arm64 CROSS=aarch64-linux-gnu- CONFIGS='virtio arm64'
+		IMAGE=arch/arm64/boot/Image EMULATOR=qemu-system-arm CONSOLE=ttyAMA0
+		# The architected pointer authentication cipher is very slow to emulate.
+		QEMU=(qemu-system-aarch64 -M virt -cpu 'max,pauth-impdef=on')
+		;;
+	arm)
+		TARGET=arm KARCH=arm DEBARCH=armhf CROSS=arm-linux-gnueabihf- CONFIGS='virtio arm'
+		IMAGE=arch/arm/boot/zImage EMULATOR=qemu-system-arm CONSOLE=ttyAMA0
+		QEMU=(qemu-system-arm -M 'virt,highmem=off' -cpu cortex-a15)
+		;;
+	riscv64 | riscv)
+		TARGET=riscv64 KARCH=riscv DEBARCH=riscv64 CROSS=riscv64-linux-gnu- CONFIGS='virtio riscv64'
+		IMAGE=arch/riscv/boot/Image EMULATOR=qemu-system-misc
+		QEMU=(qemu-system-riscv64 -M virt)
+		;;
+	riscv64-noc)
+		select_arch riscv64
+		TARGET=$1 CONFIGS+=" $1"
 		;;
 	*)
-		die "unknown ARCH '$1'; choose x86_64"
+		die "unknown ARCH '$1'; choose x86_64, arm64, riscv64, i386 or arm"
 		;;
 	esac
+	COMPILER=gcc${CROSS:+-${CROSS%-}}
+	LIBC=libc6-dev${CROSS:+-$DEBARCH-cross}
+}
+
+pc() {
+	IMAGE=arch/x86/boot/bzImage EMULATOR=qemu-system-x86 VERDICT_PORT=ttyS1
+	VERDICT_DEVICE=(-serial chardev:verdict)
+	# With a thread per CPU, even a stock kernel dies while it patches its code.
+	THREADS=single
 }

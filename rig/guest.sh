@@ -6,7 +6,7 @@
 new_root() {
 	local root=$1 objects=$2 module
 
-	need cpio "$EMULATOR"
+	need cpio "$EMULATOR" "$LIBC"
 	mkdir -p "$root"/{bin,dev,proc,sys,tmp,mnt,lib/modules}
 	cp "$("$ROOT/rig/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
 	ln -s busybox "$root/bin/sh"
