@@ -60,6 +60,7 @@ struct fgraph_ops {
 	const char		*name;
 	int			idx;
 	/* private: */
+	unsigned int		slot_bit;	/* BIT(idx) */
 	unsigned long		seq;		/* which registration; 0 if none */
 	const char		*instance;	/* set by tracers that have one */
 	/* public: */

@@ -80,6 +80,7 @@ static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 {
 	ftrace_graph_prepare_ops(&gops->ops);
 	gops->idx = idx;
+	gops->slot_bit = BIT(idx);
 	if (!++fgraph_last_seq)
 		fgraph_last_seq++;
 

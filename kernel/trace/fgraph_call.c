@@ -25,7 +25,7 @@
 #define GUARD_NESTING		PREEMPT_MASK
 #define GUARD_MAX_NESTING	2
 
-/* Follows each piece of reserved data, towards the frames. */
+/* Precedes each piece of reserved data. */
 struct fgraph_data_header {
 	u32	idx;
 	u32	size;
@@ -69,39 +69,49 @@ static __always_inline struct fgraph_ops *fgraph_slot_user(int idx)
 }
 
 /* Returns the old guard, for fgraph_guard_leave(). Turns preemption off. */
-static __always_inline unsigned int fgraph_guard_enter(struct task_struct *task, bool *recursed)
+static __always_inline unsigned int fgraph_guard_enter(void)
 {
-	unsigned int old = READ_ONCE(task->graph_guard);
+	unsigned int old = READ_ONCE(current->graph_guard);
 	unsigned int new;
 
 	preempt_disable_notrace();
-	new = (preempt_count() & GUARD_CONTEXT) + 1;
-	*recursed = false;
-	if (unlikely(old) && (old & GUARD_CONTEXT) == (new & GUARD_CONTEXT)) {
-		new = old + 1;
-		*recursed = (new & GUARD_NESTING) > GUARD_MAX_NESTING;
-	}
-	WRITE_ONCE(task->graph_guard, new);
+	new = preempt_count() & GUARD_CONTEXT;
+	if (unlikely(old) && (old & GUARD_CONTEXT) == new)
+		new = old;
+	WRITE_ONCE(current->graph_guard, new + 1);
 	barrier();
 
 	return old;
 }
 
-static __always_inline void fgraph_guard_leave(struct task_struct *task, unsigned int old)
+static __always_inline void fgraph_guard_leave(unsigned int old)
 {
 	barrier();
-	WRITE_ONCE(task->graph_guard, old);
+	WRITE_ONCE(current->graph_guard, old);
 	preempt_enable_notrace();
 }
 
-static noinline void fgraph_reset_state(struct fgraph_task_state *state, unsigned long seq)
+static __always_inline unsigned int fgraph_guard_nesting(void)
 {
-	state->depth = 0;
-	state->data[0] = 0;
-	state->data[1] = 0;
-	/* An interrupt that sees the new number must see nothing of the old user. */
-	barrier();
-	WRITE_ONCE(state->seq, seq);
+	return READ_ONCE(current->graph_guard) & GUARD_NESTING;
+}
+
+/*
+ * From here to fgraph_show_calls(), which takes the result, preemption is off
+ * and this context's calls count as recursion. For a tracer that calls
+ * traceable functions, which other users should not see.
+ */
+unsigned int fgraph_hide_calls(void)
+{
+	unsigned int old = fgraph_guard_enter();
+
+	WRITE_ONCE(current->graph_guard, (preempt_count() & GUARD_CONTEXT) | GUARD_MAX_NESTING);
+	return old;
+}
+
+void fgraph_show_calls(unsigned int guard)
+{
+	fgraph_guard_leave(guard);
 }
 
 static __always_inline struct fgraph_task_state *
@@ -109,8 +119,14 @@ fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned 
 {
 	struct fgraph_task_state *state = &stack->users[gops->idx];
 
-	if (unlikely(READ_ONCE(state->seq) != seq))
-		fgraph_reset_state(state, seq);
+	if (unlikely(READ_ONCE(state->seq) != seq)) {
+		state->depth = 0;
+		state->data[0] = 0;
+		state->data[1] = 0;
+		/* An interrupt that sees the new number must see nothing of the old user. */
+		barrier();
+		WRITE_ONCE(state->seq, seq);
+	}
 	return state;
 }
 
@@ -157,18 +173,18 @@ static void fgraph_tell_miss(struct fgraph_ops *gops, struct fgraph_stack *stack
 	gops->missfunc(&entry.trace, why, gops);
 }
 
-static noinline __cold void fgraph_miss(unsigned long func, unsigned long users, bool recursed)
+static noinline __cold void fgraph_miss(unsigned long func, unsigned long users)
 {
 	struct fgraph_stack *stack = READ_ONCE(current->ret_stack);
 	enum fgraph_miss why;
 
 	/* A missfunc that calls a traced function has to end somewhere. */
-	if ((current->graph_guard & GUARD_NESTING) > GUARD_MAX_NESTING + 1)
+	if (fgraph_guard_nesting() > GUARD_MAX_NESTING + 1)
 		return;
 
 	if (atomic_read(&current->tracing_graph_pause)) {
 		why = FGRAPH_MISS_PAUSED;
-	} else if (recursed) {
+	} else if (fgraph_guard_nesting() > GUARD_MAX_NESTING) {
 		why = FGRAPH_MISS_RECURSION;
 	} else if (!stack) {
 		why = FGRAPH_MISS_NO_STACK;
@@ -186,134 +202,153 @@ static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgra
 					 unsigned long func, struct fgraph_ops *gops,
 					 unsigned long seq)
 {
-	struct fgraph_task_state *state = fgraph_task_state(stack, gops, seq);
-	unsigned int data = READ_ONCE(stack->data);
 	int accepted;
 
-	entry->state = state;
+	entry->state = fgraph_task_state(stack, gops, seq);
 	entry->trace.func = func;
-	entry->trace.depth = state->depth;
+	entry->trace.depth = entry->state->depth;
 
 	if (fgraph_is_direct(gops))
 		accepted = static_call(fgraph_direct_entry)(&entry->trace, gops);
 	else
 		accepted = gops->entryfunc(&entry->trace, gops);
 
-	if (!accepted) {
-		WRITE_ONCE(stack->data, data);
-		return false;
-	}
-
 	/* Only now, or an interrupt would count a call that may be declined. */
-	WRITE_ONCE(state->depth, state->depth + 1);
-	return true;
-}
-
-/* Returns the slots that accept the call. */
-static __always_inline unsigned long
-fgraph_offer_all(struct fgraph_stack *stack, struct fgraph_entry *entry,
-		 unsigned long func, unsigned long users)
-{
-	unsigned long accepted = 0;
-
-	for (; users; users &= users - 1) {
-		int idx = __ffs(users);
-		struct fgraph_ops *gops = fgraph_slot_user(idx);
-		unsigned long seq = gops ? fgraph_user_seq(gops) : 0;
-
-		if (seq && fgraph_offer(stack, entry, func, gops, seq))
-			accepted |= BIT(idx);
-	}
+	if (accepted)
+		WRITE_ONCE(entry->state->depth, entry->state->depth + 1);
 	return accepted;
 }
 
-/*
- * Offer a call to @gops or, if @shared, to every user that wants it. If one
- * accepts, push a frame, divert *@parent and return true.
- */
-static __always_inline bool fgraph_push(unsigned long func, unsigned long *parent,
-					struct fgraph_ops *gops, bool shared,
-					struct ftrace_regs *fregs,
-					unsigned long frame_pointer, unsigned long *retp)
+/* Leaves in @entry->users those that accept the call. */
+static __always_inline bool fgraph_offer_all(struct fgraph_stack *stack,
+					     struct fgraph_entry *entry, unsigned long func)
 {
-	struct task_struct *task = current;
-	struct ftrace_ret_stack *frame;
-	struct fgraph_entry entry;
-	struct fgraph_stack *stack;
-	unsigned long users, seq;
-	unsigned int guard, top;
-	bool recursed;
+	unsigned long users;
 
-	if (unlikely(ftrace_graph_is_dead()))
+	for (users = entry->users; users; users &= users - 1) {
+		int idx = __ffs(users);
+		struct fgraph_ops *gops = fgraph_slot_user(idx);
+		unsigned long seq = gops ? fgraph_user_seq(gops) : 0;
+		unsigned int data = READ_ONCE(stack->data);
+
+		if (!seq || !fgraph_offer(stack, entry, func, gops, seq)) {
+			entry->users &= ~BIT(idx);
+			WRITE_ONCE(stack->data, data);
+		}
+	}
+	return entry->users;
+}
+
+/* Claim a frame and fill in what is known before the users are asked. */
+static __always_inline bool fgraph_claim(struct fgraph_stack *stack, struct fgraph_entry *entry,
+					 unsigned long func, unsigned long frame_pointer,
+					 unsigned long *retp)
+{
+	unsigned int top = READ_ONCE(stack->top);
+	unsigned int data = READ_ONCE(stack->data);
+	struct ftrace_ret_stack *frame = fgraph_frame(stack, top);
+	unsigned int new_top = top + sizeof(*frame);
+
+	if (unlikely(new_top > data))
 		return false;
 
-	guard = fgraph_guard_enter(task, &recursed);
-
-	/* A task that was preempted in a trampoline can outlast the user. */
-	if (shared) {
-		users = fgraph_users_of(func);
-		if (!users)
-			goto declined;
-	} else {
-		seq = fgraph_user_seq(gops);
-		if (unlikely(!seq))
-			goto declined;
-	}
-
-	/* The address dependency pairs with fgraph_stack_install(). */
-	stack = READ_ONCE(task->ret_stack);
-	if (unlikely(recursed || !stack || atomic_read(&task->tracing_graph_pause)))
-		goto missed;
-
-	top = READ_ONCE(stack->top);
-	if (unlikely(top + sizeof(*frame) > READ_ONCE(stack->data)))
-		goto missed;
-
-	WRITE_ONCE(stack->top, top + sizeof(*frame));
+	WRITE_ONCE(stack->top, new_top);
 	/* Claim, then write: an interrupt would reuse the space. */
 	barrier();
-	frame = fgraph_frame(stack, top);
-	frame->data_end = READ_ONCE(stack->data);
-
-	entry.frame = top;
-	entry.fregs = fregs;
-	entry.calltime = 0;
-
-	if (shared)
-		users = fgraph_offer_all(stack, &entry, func, users);
-	else
-		users = fgraph_offer(stack, &entry, func, gops, seq) ? BIT(gops->idx) : 0;
-
-	if (!users) {
-		WRITE_ONCE(stack->top, top);
-		goto declined;
-	}
-
-	frame->ret = *parent;
+	entry->frame = top;
+	frame->data_end = data;
 	frame->func = func;
-	frame->calltime = fgraph_calltime(&entry);
-	frame->slept = stack->slept;
-	frame->users = users;
-	frame->below = READ_ONCE(stack->live);
 #ifdef HAVE_FUNCTION_GRAPH_FP_TEST
 	frame->fp = frame_pointer;
 #endif
 #ifdef HAVE_FUNCTION_GRAPH_RET_ADDR_PTR
 	frame->retp = retp;
 #endif
+	return true;
+}
+
+/* Give up the newest frame, at @offset, and its data. */
+static __always_inline void fgraph_release(struct fgraph_stack *stack, unsigned int offset)
+{
+	WRITE_ONCE(stack->data, fgraph_frame(stack, offset)->data_end);
+	/* Read, then give up: an interrupt would reuse the space. */
+	barrier();
+	WRITE_ONCE(stack->top, offset);
+}
+
+/* Make the claimed frame live, and divert the return. */
+static __always_inline void fgraph_publish(struct fgraph_entry *entry)
+{
+	u64 calltime = fgraph_calltime(entry);
+	struct fgraph_stack *stack = current->ret_stack;
+	struct ftrace_ret_stack *frame = fgraph_frame(stack, entry->frame);
+
+	frame->ret = *entry->parent;
+	frame->calltime = calltime;
+	frame->slept = stack->slept;
+	frame->users = entry->users;
+	frame->below = READ_ONCE(stack->live);
 	/* An unwinder in an interrupt must find the frame whole, and in time. */
 	barrier();
-	WRITE_ONCE(stack->live, top);
-	WRITE_ONCE(*parent, fgraph_return_address());
+	WRITE_ONCE(stack->live, entry->frame);
+	WRITE_ONCE(*entry->parent, fgraph_return_address());
+}
 
-	fgraph_guard_leave(task, guard);
-	return true;
+/*
+ * Offer a call to @gops or, if @shared, to every user that wants it. If one
+ * accepts, push a frame, divert *@parent and return true.
+ *
+ * What is needed after the callbacks is read again from @entry and the task:
+ * that is cheaper than the registers that would have to be saved to keep it.
+ */
+static __always_inline bool fgraph_push(unsigned long func, unsigned long *parent,
+					struct fgraph_ops *gops, bool shared,
+					struct ftrace_regs *fregs,
+					unsigned long frame_pointer, unsigned long *retp)
+{
+	struct fgraph_entry entry __uninitialized;
+	struct fgraph_stack *stack;
+	bool accepted = false;
+	unsigned long seq = 0;
 
-missed:
-	fgraph_miss(func, shared ? users : BIT(gops->idx), recursed);
-declined:
-	fgraph_guard_leave(task, guard);
-	return false;
+	if (unlikely(ftrace_graph_is_dead()))
+		return false;
+
+	entry.parent = parent;
+	entry.fregs = fregs;
+	entry.calltime = 0;
+	entry.guard = fgraph_guard_enter();
+
+	/* A task that was preempted in a trampoline can outlast the user. */
+	if (shared) {
+		entry.users = fgraph_users_of(func);
+		if (!entry.users)
+			goto out;
+	} else {
+		seq = fgraph_user_seq(gops);
+		if (unlikely(!seq))
+			goto out;
+		entry.users = gops->slot_bit;
+	}
+
+	/* The address dependency pairs with fgraph_stack_install(). */
+	stack = READ_ONCE(current->ret_stack);
+	if (unlikely(!stack || fgraph_guard_nesting() > GUARD_MAX_NESTING ||
+		     atomic_read(&current->tracing_graph_pause) ||
+		     !fgraph_claim(stack, &entry, func, frame_pointer, retp))) {
+		fgraph_miss(func, entry.users);
+		goto out;
+	}
+
+	accepted = shared ? fgraph_offer_all(stack, &entry, func) :
+			    fgraph_offer(stack, &entry, func, gops, seq);
+	if (accepted)
+		fgraph_publish(&entry);
+	else
+		fgraph_release(current->ret_stack, entry.frame);
+out:
+	fgraph_guard_leave(entry.guard);
+	return accepted;
 }
 
 static noinline bool fgraph_push_shared(unsigned long func, unsigned long *parent,
@@ -379,14 +414,13 @@ int function_graph_enter(unsigned long ret, unsigned long func,
 	return fgraph_push_shared(func, &ret, NULL, frame_pointer, retp) ? 0 : -EBUSY;
 }
 
-static __always_inline void fgraph_deliver(struct fgraph_stack *stack, unsigned int offset,
-					   int idx, u64 rettime, unsigned long retval)
+static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fgraph_return *ret,
+					   unsigned int idx, u64 rettime, unsigned long retval)
 {
-	struct ftrace_ret_stack *frame = fgraph_frame(stack, offset);
+	struct ftrace_ret_stack *frame = fgraph_frame(stack, ret->frame);
 	struct fgraph_task_state *state = &stack->users[idx];
 	struct fgraph_ops *gops = fgraph_slot_user(idx);
 	int depth = state->depth - 1;
-	struct fgraph_return ret;
 
 	/*
 	 * The slot may have changed hands while the task slept in this call.
@@ -398,22 +432,28 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, unsigned 
 
 	WRITE_ONCE(state->depth, depth);
 
-	ret.frame = offset;
-	ret.state = state;
-	ret.trace.func = frame->func;
-	ret.trace.depth = depth;
-	ret.trace.overrun = atomic_read(&stack->overrun);
+	ret->state = state;
+	ret->trace.func = frame->func;
+	ret->trace.depth = depth;
+	ret->trace.overrun = atomic_read(&stack->overrun);
 	/* The call may have begun on a CPU whose clock is ahead. */
-	ret.trace.calltime = min(frame->calltime, rettime);
-	ret.trace.rettime = rettime;
+	ret->trace.calltime = min(frame->calltime, rettime);
+	ret->trace.rettime = rettime;
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
-	ret.trace.retval = retval;
+	ret->trace.retval = retval;
 #endif
 
 	if (fgraph_is_direct(gops))
-		static_call(fgraph_direct_return)(&ret.trace, gops);
+		static_call(fgraph_direct_return)(&ret->trace, gops);
 	else
-		gops->retfunc(&ret.trace, gops);
+		gops->retfunc(&ret->trace, gops);
+}
+
+static noinline void fgraph_deliver_all(struct fgraph_stack *stack, struct fgraph_return *ret,
+					unsigned long users, u64 rettime, unsigned long retval)
+{
+	for (; users; users &= users - 1)
+		fgraph_deliver(stack, ret, __ffs(users), rettime, retval);
 }
 
 static noinline __cold __noreturn void fgraph_lost(const char *what)
@@ -431,22 +471,22 @@ static noinline __cold __noreturn void fgraph_lost(const char *what)
  */
 unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
 {
-	struct task_struct *task = current;
-	struct fgraph_stack *stack = task->ret_stack;
+	struct fgraph_stack *stack = current->ret_stack;
+	struct fgraph_return ret __uninitialized;
 	struct ftrace_ret_stack *frame;
-	unsigned int guard, offset;
-	unsigned long users, ret;
-	bool recursed;
+	unsigned long users, address;
+	unsigned int guard;
 	u64 rettime;
 
 	if (unlikely(!stack || !stack->live))
 		fgraph_lost("the shadow stack is empty");
 
 	/* A return is owed even in recursion; the guard bounds what it calls. */
-	guard = fgraph_guard_enter(task, &recursed);
+	guard = fgraph_guard_enter();
+	rettime = fgraph_clock();
 
-	offset = READ_ONCE(stack->live);
-	frame = fgraph_frame(stack, offset);
+	ret.frame = READ_ONCE(stack->live);
+	frame = fgraph_frame(stack, ret.frame);
 #ifdef HAVE_FUNCTION_GRAPH_FP_TEST
 	if (unlikely(frame->fp != frame_pointer))
 		fgraph_lost("the frame pointer is not the one seen on entry");
@@ -457,21 +497,17 @@ unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
 #endif
 	WRITE_ONCE(stack->live, frame->below);
 
-	rettime = trace_clock_local();
 	users = frame->users;
-	do {
-		fgraph_deliver(stack, offset, __ffs(users), rettime, retval);
-		users &= users - 1;
-	} while (unlikely(users));
+	if (likely(!(users & (users - 1))))
+		fgraph_deliver(stack, &ret, __ffs(users), rettime, retval);
+	else
+		fgraph_deliver_all(stack, &ret, users, rettime, retval);
 
-	ret = frame->ret;
-	WRITE_ONCE(stack->data, frame->data_end);
-	/* Read, then give up: an interrupt would reuse the space. */
-	barrier();
-	WRITE_ONCE(stack->top, offset);
+	address = fgraph_frame(stack, ret.frame)->ret;
+	fgraph_release(stack, ret.frame);
+	fgraph_guard_leave(guard);
 
-	fgraph_guard_leave(task, guard);
-	return ret;
+	return address;
 }
 
 #ifndef CONFIG_HAVE_FUNCTION_GRAPH_RETVAL

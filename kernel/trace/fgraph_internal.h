@@ -8,8 +8,8 @@
 
 #include <linux/fgraph.h>
 #include <linux/llist.h>
+#include <linux/sched/clock.h>
 #include <linux/sizes.h>
-#include <linux/trace_clock.h>
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
@@ -91,6 +91,9 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
  * @state: the user's state in this task; NULL if the task has no stack
  * @fregs: the registers, if the architecture hands them over
  * @calltime: 0 until somebody has asked
+ * @parent: the core's: where the return address is
+ * @guard: the core's: what to put back in current->graph_guard
+ * @users: the core's: the slots that accept
  */
 struct fgraph_entry {
 	struct ftrace_graph_ent		trace;
@@ -98,6 +101,9 @@ struct fgraph_entry {
 	struct fgraph_task_state	*state;
 	struct ftrace_regs		*fregs;
 	u64				calltime;
+	unsigned long			*parent;
+	unsigned int			guard;
+	unsigned int			users;
 };
 
 /**
@@ -122,11 +128,17 @@ static __always_inline struct fgraph_return *fgraph_return_of(struct ftrace_grap
 	return container_of(trace, struct fgraph_return, trace);
 }
 
+/* trace_clock_local(), for where preemption is off already. */
+static __always_inline u64 fgraph_clock(void)
+{
+	return sched_clock();
+}
+
 /* When the call began. The clock is read once, however many ask. */
 static __always_inline u64 fgraph_calltime(struct fgraph_entry *entry)
 {
 	if (!entry->calltime)
-		entry->calltime = trace_clock_local();
+		entry->calltime = fgraph_clock();
 	return entry->calltime;
 }
 
@@ -140,6 +152,8 @@ void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void 
 /* fgraph_call.c */
 void fgraph_set_direct_user(struct fgraph_ops *gops);
 struct fgraph_ops *fgraph_get_direct_user(void);
+unsigned int fgraph_hide_calls(void);
+void fgraph_show_calls(unsigned int guard);
 
 /* fgraph_stack.c */
 int fgraph_stacks_give(void);

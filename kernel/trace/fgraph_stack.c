@@ -119,7 +119,7 @@ static void fgraph_sched_switch(void *unused, bool preempt, struct task_struct *
 	if (!sleeps && !wakes)
 		return;
 
-	now = trace_clock_local();
+	now = fgraph_clock();
 	if (sleeps)
 		out->switched_out = now;
 	if (wakes) {

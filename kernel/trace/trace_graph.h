@@ -6,6 +6,7 @@
 #define _KERNEL_TRACE_GRAPH_H
 
 #include "fgraph_internal.h"
+#include "ring_buffer_fast.h"
 #include "trace.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
@@ -147,6 +148,25 @@ static __always_inline void graph_apply_sleep_time(struct trace_graph *graph,
 		fgraph_exclude_sleep(trace);
 }
 
+/* For callbacks. NULL means that trace_buffer_lock_reserve() has to do it. */
+static __always_inline void *graph_fast_reserve(struct trace_buffer *buffer, int type,
+						unsigned int size, unsigned int trace_ctx, u64 now)
+{
+	struct trace_entry *entry = ring_buffer_fast_reserve(buffer, size, now);
+
+	if (likely(entry)) {
+		tracing_generic_entry_update(entry, type, trace_ctx);
+		__this_cpu_write(trace_taskinfo_save, true);
+	}
+	return entry;
+}
+
+/* By tracing_cpumask, or for a dump. */
+static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
+{
+	return atomic_read(&this_cpu_ptr(tr->array_buffer.data)->disabled);
+}
+
 /**
  * struct graph_latency_ops - a latency tracer's display-graph
  * @record_entry: records an entry that the top level's graph filters let
@@ -170,6 +190,7 @@ int trace_graph_register(struct trace_array *tr, struct fgraph_ops *gops,
 			 struct trace_array *filter_tr);
 
 /* trace_graph_record.c */
+void trace_graph_count(struct trace_array *tr, int stat);
 int trace_graph_start(struct trace_array *tr);
 void trace_graph_stop(struct trace_array *tr);
 

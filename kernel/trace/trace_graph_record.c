@@ -41,19 +41,45 @@ int __trace_graph_return(struct trace_array *tr, struct ftrace_graph_ret *trace,
 	return 1;
 }
 
-/* By tracing_cpumask, or for a dump. */
-static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
+/* Add one to a line of graph_stats. A call that nobody wanted just now is not a loss. */
+void trace_graph_count(struct trace_array *tr, int stat)
 {
-	return atomic_read(&this_cpu_ptr(tr->array_buffer.data)->disabled);
+	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
+		this_cpu_inc(tr->graph->stats->count[stat]);
 }
 
-/* A call that nobody wanted just now is not a loss. */
-static noinline __cold void graph_count(struct trace_graph *graph, int stat)
+/* Returns whether the record was written. */
+static __always_inline bool graph_write_entry(struct trace_array *tr, struct fgraph_entry *entry)
 {
-	struct trace_array *tr = graph->tr;
+	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	unsigned int trace_ctx = tracing_gen_ctx_dec();
+	struct ftrace_graph_ent_entry *record;
 
-	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
-		this_cpu_inc(graph->stats->count[stat]);
+	record = graph_fast_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record), trace_ctx,
+				    fgraph_calltime(entry));
+	if (unlikely(!record))
+		return __trace_graph_entry(tr, &entry->trace, trace_ctx);
+
+	record->graph_ent = entry->trace;
+	ring_buffer_fast_commit(buffer);
+	return true;
+}
+
+static __always_inline bool graph_write_return(struct trace_array *tr,
+					       struct ftrace_graph_ret *trace)
+{
+	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	unsigned int trace_ctx = tracing_gen_ctx_dec();
+	struct ftrace_graph_ret_entry *record;
+
+	record = graph_fast_reserve(buffer, TRACE_GRAPH_RET, sizeof(*record), trace_ctx,
+				    trace->rettime);
+	if (unlikely(!record))
+		return __trace_graph_return(tr, trace, trace_ctx);
+
+	record->ret = *trace;
+	ring_buffer_fast_commit(buffer);
+	return true;
 }
 
 static __always_inline enum graph_verdict
@@ -90,8 +116,8 @@ int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		if (unlikely(graph_cpu_disabled(tr)))
 			return 0;
 
-		if (unlikely(!__trace_graph_entry(tr, trace, tracing_gen_ctx_dec()))) {
-			graph_count(graph, GRAPH_STAT_DROPPED);
+		if (unlikely(!graph_write_entry(tr, entry))) {
+			trace_graph_count(tr, GRAPH_STAT_DROPPED);
 			return 0;
 		}
 	}
@@ -115,8 +141,8 @@ void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 	if (unlikely(graph_cpu_disabled(tr)))
 		return;
 
-	if (unlikely(!__trace_graph_return(tr, trace, tracing_gen_ctx_dec())))
-		graph_count(graph, GRAPH_STAT_DROPPED);
+	if (unlikely(!graph_write_return(tr, trace)))
+		trace_graph_count(tr, GRAPH_STAT_DROPPED);
 }
 
 static void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
@@ -129,7 +155,7 @@ static void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss wh
 
 	verdict = graph_judge(graph, state ? graph_task_of(state) : &outside, trace);
 	if (verdict == GRAPH_RECORD || verdict == GRAPH_ROOT)
-		graph_count(graph, why);
+		trace_graph_count(graph->tr, why);
 }
 
 int trace_graph_start(struct trace_array *tr)

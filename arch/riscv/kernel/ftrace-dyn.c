@@ -29,7 +29,7 @@
 #define OPCODE_AUIPC	0x17
 #define OPCODE_ADDI	0x13
 #define OPCODE_JALR	0x67
-#define REG_T0		5
+#define T0		5
 #define INSN_NOP	OPCODE_ADDI
 #define INSN_TWO_C_NOPS	0x00010001
 
@@ -45,8 +45,8 @@ static struct call_site call_site(unsigned long ip, bool enabled)
 
 	/* The low 12 bits are signed, so the high 20 are rounded. */
 	return (struct call_site){
-		.auipc	= ((offset + 0x800) & GENMASK(31, 12)) | REG_T0 << 7 | OPCODE_AUIPC,
-		.second	= offset << 20 | REG_T0 << 15 | REG_T0 << 7 | opcode,
+		.auipc	= ((offset + 0x800) & GENMASK(31, 12)) | T0 << 7 | OPCODE_AUIPC,
+		.second	= offset << 20 | T0 << 15 | T0 << 7 | opcode,
 	};
 }
 

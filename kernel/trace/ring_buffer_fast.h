@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The ring buffer's short way for small records; see ring_buffer_fast.c.
+ */
+#ifndef _KERNEL_TRACE_RING_BUFFER_FAST_H
+#define _KERNEL_TRACE_RING_BUFFER_FAST_H
+
+#include <linux/types.h>
+
+struct trace_buffer;
+
+void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u64 now);
+void ring_buffer_fast_commit(struct trace_buffer *buffer);
+
+#endif /* _KERNEL_TRACE_RING_BUFFER_FAST_H */
