@@ -125,11 +125,17 @@ static int fgraph_hook_sites(struct fgraph_ops *gops)
 
 static void fgraph_unhook_sites(struct fgraph_ops *gops)
 {
+	int ret;
+
 	mutex_lock(&ftrace_lock);
 	if (!--ftrace_graph_active)
 		WRITE_ONCE(ftrace_graph_entry, ftrace_graph_entry_stub);
-	ftrace_shutdown(&gops->ops, ftrace_graph_active ? 0 : FTRACE_STOP_FUNC_RET);
+	ret = ftrace_shutdown(&gops->ops, ftrace_graph_active ? 0 : FTRACE_STOP_FUNC_RET);
 	mutex_unlock(&ftrace_lock);
+
+	/* ftrace has shut itself down, and the sites will go on passing @gops. */
+	if (ret)
+		ftrace_graph_stop();
 }
 
 /**

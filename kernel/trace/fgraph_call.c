@@ -206,7 +206,8 @@ static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgra
 
 	entry->state = fgraph_task_state(stack, gops, seq);
 	entry->trace.func = func;
-	entry->trace.depth = entry->state->depth;
+	entry->depth = entry->state->depth;
+	entry->trace.depth = entry->depth;
 
 	if (fgraph_is_direct(gops))
 		accepted = static_call(fgraph_direct_entry)(&entry->trace, gops);
@@ -215,7 +216,7 @@ static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgra
 
 	/* Only now, or an interrupt would count a call that may be declined. */
 	if (accepted)
-		WRITE_ONCE(entry->state->depth, entry->state->depth + 1);
+		fgraph_set_accepted(entry, true);
 	return accepted;
 }
 
@@ -311,9 +312,6 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 	bool accepted = false;
 	unsigned long seq = 0;
 
-	if (unlikely(ftrace_graph_is_dead()))
-		return false;
-
 	entry.parent = parent;
 	entry.fregs = fregs;
 	entry.calltime = 0;
@@ -371,6 +369,9 @@ static noinline bool fgraph_push_shared(unsigned long func, unsigned long *paren
 void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		  struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
+	if (unlikely(ftrace_graph_is_dead()))
+		return;
+
 	/*
 	 * The list function passes its end marker when several users match. A
 	 * trampoline that was being changed can pass anybody's ops.
@@ -408,7 +409,7 @@ static bool fgraph_called_by_direct_trampoline(unsigned long ret)
 int function_graph_enter(unsigned long ret, unsigned long func,
 			 unsigned long frame_pointer, unsigned long *retp)
 {
-	if (fgraph_called_by_direct_trampoline(ret))
+	if (unlikely(ftrace_graph_is_dead()) || fgraph_called_by_direct_trampoline(ret))
 		return -EBUSY;
 
 	return fgraph_push_shared(func, &ret, NULL, frame_pointer, retp) ? 0 : -EBUSY;

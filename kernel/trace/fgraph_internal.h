@@ -93,6 +93,7 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
  * @calltime: 0 until somebody has asked
  * @parent: the core's: where the return address is
  * @guard: the core's: what to put back in current->graph_guard
+ * @depth: the core's copy of the user's depth
  * @users: the core's: the slots that accept
  */
 struct fgraph_entry {
@@ -103,6 +104,7 @@ struct fgraph_entry {
 	u64				calltime;
 	unsigned long			*parent;
 	unsigned int			guard;
+	int				depth;
 	unsigned int			users;
 };
 
@@ -140,6 +142,16 @@ static __always_inline u64 fgraph_calltime(struct fgraph_entry *entry)
 	if (!entry->calltime)
 		entry->calltime = fgraph_clock();
 	return entry->calltime;
+}
+
+/*
+ * Whether interrupts count the call in their depth. The core sets this after the
+ * entryfunc; one that is about to write a record can do so sooner, and must then
+ * take it back if it declines.
+ */
+static __always_inline void fgraph_set_accepted(struct fgraph_entry *entry, bool accepted)
+{
+	WRITE_ONCE(entry->state->depth, entry->depth + accepted);
 }
 
 /* fgraph.c */

@@ -232,7 +232,7 @@ void ftrace_graph_exit_task(struct task_struct *task)
 	kfree(task->ret_stack);
 }
 
-/* The idle task of a CPU that is not running is about to start from scratch. */
+/* The idle task starts from scratch: none of its open calls will return. */
 void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 {
 	struct fgraph_stack *stack;
@@ -247,12 +247,15 @@ void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 }
 
 /*
- * The calls in which a CPU died never return, and would fill its idle task's
- * stack after a few rounds. Only a Xen PV guest goes on from where it stopped.
+ * The calls in which a CPU died would fill its idle task's stack after a few
+ * rounds. They can be dropped here only where they are known never to return:
+ * a Xen PV guest goes on from where it stopped, and so may an arm, which drops
+ * them itself once it has restarted.
  */
 static int fgraph_cpu_prepare(unsigned int cpu)
 {
-	if (!xen_pv_domain())
+	if ((IS_ENABLED(CONFIG_X86) && !xen_pv_domain()) || IS_ENABLED(CONFIG_ARM64) ||
+	    IS_ENABLED(CONFIG_RISCV))
 		ftrace_graph_init_idle_task(idle_task(cpu), cpu);
 	return 0;
 }

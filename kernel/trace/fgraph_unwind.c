@@ -114,7 +114,7 @@ unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *idx, unsigned
 	return ret;
 }
 
-/* For fgraph_true_caller(). The graph is the last to see a call, so its frame is not there yet. */
+/* For fgraph_true_caller(). The call's own frame, if it has one yet, is a tail call's. */
 unsigned long __fgraph_true_caller(void)
 {
 	struct ftrace_ret_stack *frame = ftrace_graph_get_ret_stack(current, 0);

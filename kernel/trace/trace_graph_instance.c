@@ -90,7 +90,8 @@ void trace_graph_free(struct trace_array *tr)
 {
 	struct trace_graph *graph = tr->graph;
 
-	if (!graph)
+	/* A dead ftrace has left our ops on its list. */
+	if (!graph || ftrace_is_dead())
 		return;
 
 	ftrace_free_graph_filters(graph);

@@ -53,10 +53,12 @@ static __always_inline bool graph_write_entry(struct trace_array *tr, struct fgr
 {
 	struct trace_buffer *buffer = tr->array_buffer.buffer;
 	unsigned int trace_ctx = tracing_gen_ctx_dec();
+	u64 now = fgraph_calltime(entry);
 	struct ftrace_graph_ent_entry *record;
 
-	record = graph_fast_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record), trace_ctx,
-				    fgraph_calltime(entry));
+	/* An interrupt that is recorded after this entry is inside it. */
+	fgraph_set_accepted(entry, true);
+	record = graph_fast_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record), trace_ctx, now);
 	if (unlikely(!record))
 		return __trace_graph_entry(tr, &entry->trace, trace_ctx);
 
@@ -117,6 +119,7 @@ int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 			return 0;
 
 		if (unlikely(!graph_write_entry(tr, entry))) {
+			fgraph_set_accepted(entry, false);
 			trace_graph_count(tr, GRAPH_STAT_DROPPED);
 			return 0;
 		}

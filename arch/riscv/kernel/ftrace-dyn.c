@@ -78,6 +78,7 @@ int ftrace_init_nop(struct module *mod, struct dyn_ftrace *rec)
 	return ret;
 }
 
+#ifdef CONFIG_MODULES
 /* The other harts' share of ftrace_init_nop(), once per module. */
 static int ftrace_module_notify(struct notifier_block *nb, unsigned long state, void *mod)
 {
@@ -93,6 +94,7 @@ static int __init ftrace_module_notifier_init(void)
 	return register_module_notifier(&nb);
 }
 early_initcall(ftrace_module_notifier_init);
+#endif
 
 /*
  * The page of text that FIX_TEXT_POKE0 maps, or 0. Sites come in order, so most
@@ -213,6 +215,10 @@ void ftrace_graph_func(unsigned long ip, unsigned long parent_ip, struct ftrace_
 		       struct ftrace_regs *fregs)
 {
 	struct pt_regs *regs = &fregs->regs;
+
+	/* An injected error has made the function return before it began. */
+	if (unlikely(regs->epc == regs->ra))
+		return;
 
 	/* The slot that will hold ra is not known yet; the caller's frame is. */
 	fgraph_enter(ip, &regs->ra, op, fregs, regs->s0, (unsigned long *)regs->s0);
