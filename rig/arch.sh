@@ -4,14 +4,15 @@
 
 # select_arch NAME
 select_arch() {
-	# CONFIGS are the architecture's fragments in rig/config.
-	CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=multi
+	# CONFIGS are the architecture's fragments in rig/config. COMPAT is the
+	# toolchain and the flags for 32-bit programs, if its kernel runs them.
+	COMPAT=() CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=multi
 	VERDICT_DEVICE=(-device virtio-serial-device -device 'virtconsole,chardev=verdict')
 
 	case $1 in
 	x86_64 | amd64)
 		TARGET=x86_64 KARCH=x86_64 DEBARCH=amd64 CROSS='' CONFIGS=x86_64
-		QEMU=(qemu-system-x86_64)
+		QEMU=(qemu-system-x86_64) COMPAT=('' -m32)
 		pc
 		;;
 	i386)
@@ -24,6 +25,7 @@ select_arch() {
 		IMAGE=arch/arm64/boot/Image EMULATOR=qemu-system-arm CONSOLE=ttyAMA0
 		# The architected pointer authentication cipher is very slow to emulate.
 		QEMU=(qemu-system-aarch64 -M virt -cpu 'max,pauth-impdef=on')
+		COMPAT=(arm-linux-gnueabihf- -marm)
 		;;
 	arm)
 		TARGET=arm KARCH=arm DEBARCH=armhf CROSS=arm-linux-gnueabihf- CONFIGS='virtio arm'
@@ -37,7 +39,7 @@ select_arch() {
 		;;
 	riscv64-noc)
 		select_arch riscv64
-		TARGET=$1 CONFIGS+=" $1"
+		TARGET=$1 CONFIGS+=" $1" COMPAT=("$CROSS" -march=rv32imac -mabi=ilp32 -mno-relax)
 		;;
 	*)
 		die "unknown ARCH '$1'; choose x86_64, arm64, riscv64, i386 or arm"

@@ -12,21 +12,24 @@ new_root() {
 	ln -s busybox "$root/bin/sh"
 	cp "$ROOT/rig/guest/init" "$root/init"
 	cp "$ROOT"/rig/guest/*-job "$root/bin"
-	add_program "$root" "$ROOT/rig/guest/chrt.c"
+	add_program "$root/bin" "$ROOT/rig/guest/chrt.c"
 	while read -r module; do
 		cp "$objects/$module" "$root/lib/modules"
 	done <"$objects/modules.order"
 }
 
-# add_program DIR SOURCE
+# add_program DIR SOURCE [FLAG...]
 add_program() {
-	"${CROSS}gcc" -static -O2 -Wall -Wextra -Werror -s -o "$1/bin/$(basename "$2" .c)" "$2"
+	"${CROSS}gcc" -static -O2 -Wall -Werror -s -o "$1/$(basename "$2" .c)" "${@:2}"
 }
 
-# add_host_program DIR PATH: a program of this machine, with its libraries.
+# add_host_program DIR NAME: from the package NAME, with its libraries, if the
+# guest has this machine's architecture.
 add_host_program() {
-	cp "$2" "$1/bin"
-	ldd "$2" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$1"
+	[ "$DEBARCH" = "$(dpkg --print-architecture)" ] || return 0
+	need "$2"
+	cp "/usr/bin/$2" "$1/bin"
+	ldd "/usr/bin/$2" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$1"
 }
 
 pack_root() {

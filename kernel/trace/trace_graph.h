@@ -7,6 +7,7 @@
 
 #include "fgraph_internal.h"
 #include "ring_buffer_fast.h"
+#include "syscall/instance.h"
 #include "trace.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
@@ -36,6 +37,7 @@ struct graph_stats {
  * @flags: function_graph's options
  * @stats: graph_stats
  * @gops: function_graph as a user of the core
+ * @syscall: the other tracer that is one
  *
  * Callbacks read the hashes with preemption off, perhaps in idle. Writers
  * hold graph_lock and wait with synchronize_rcu_tasks_rude().
@@ -50,6 +52,7 @@ struct trace_graph {
 	struct tracer_flags		flags;
 	struct graph_stats __percpu	*stats;
 	struct fgraph_ops		gops;
+	struct trace_syscall		syscall;
 };
 
 /* Static, since boot parameters set it before there is an instance. */

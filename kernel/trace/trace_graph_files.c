@@ -7,49 +7,8 @@
 #include <linux/seq_file.h>
 #include <linux/tracefs.h>
 
+#include "trace_file.h"
 #include "trace_graph.h"
-#include "trace_refusal.h"
-
-static int trace_file_open(struct inode *inode, struct file *file,
-			   int (*show)(struct seq_file *m, void *unused))
-{
-	struct trace_array *tr = inode->i_private;
-	int ret = tracing_check_open_get_tr(tr);
-
-	if (ret)
-		return ret;
-
-	ret = single_open(file, show, tr);
-	if (ret)
-		trace_array_put(tr);
-	return ret;
-}
-
-static int trace_file_release(struct inode *inode, struct file *file)
-{
-	trace_array_put(inode->i_private);
-	return single_release(inode, file);
-}
-
-static struct trace_array *trace_file_instance(struct file *file)
-{
-	return file_inode(file)->i_private;
-}
-
-/* NAME_fops, for a file of an instance that NAME_show() prints. */
-#define DEFINE_TRACE_FILE(name, writer)						\
-static int name##_open(struct inode *inode, struct file *file)			\
-{										\
-	return trace_file_open(inode, file, name##_show);			\
-}										\
-										\
-static const struct file_operations name##_fops = {				\
-	.open		= name##_open,						\
-	.read		= seq_read,						\
-	.write		= writer,						\
-	.llseek		= seq_lseek,						\
-	.release	= trace_file_release,					\
-}
 
 static const char * const stat_names[GRAPH_NR_STATS] = {
 	[FGRAPH_MISS_TOO_DEEP]	= "too_deep",
@@ -194,6 +153,7 @@ void trace_graph_create_files(struct trace_array *tr, struct dentry *dir)
 	trace_create_file("max_graph_depth", TRACE_MODE_WRITE, dir, tr, &max_graph_depth_fops);
 	trace_create_file("tracing_thresh", TRACE_MODE_WRITE, dir, tr, &tracing_thresh_fops);
 	trace_create_file("graph_stats", TRACE_MODE_READ, dir, tr, &graph_stats_fops);
+	trace_syscall_create_files(tr, dir);
 
 	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
 		trace_create_file("fgraph_users", TRACE_MODE_READ, dir, tr, &fgraph_users_fops);

@@ -61,6 +61,7 @@ struct trace_graph top_graph = {
 void __init trace_graph_init_top(struct trace_array *tr)
 {
 	top_graph.tr = tr;
+	trace_syscall_init(&top_graph.syscall);
 	tr->graph = &top_graph;
 }
 
@@ -81,6 +82,7 @@ int trace_graph_alloc(struct trace_array *tr)
 	graph->thresh = &graph->own_thresh;
 	graph->flags.val = GRAPH_DEFAULT_FLAGS;
 	graph->flags.opts = instance_opts;
+	trace_syscall_init(&graph->syscall);
 	tr->graph = graph;
 	return 0;
 }

@@ -35,6 +35,13 @@ static const char *reasons[] = {
 	[TRACE_REFUSAL_NO_FUNCTION]	= "No such function; it may be inlined, or not loaded",
 	[TRACE_REFUSAL_NOT_TRACEABLE]	= "The symbol exists but cannot be traced",
 	[TRACE_REFUSAL_NOT_LISTED]	= "The function is not in this list",
+	[TRACE_REFUSAL_LONG_LIST]	= "The list is longer than 64 KiB",
+	[TRACE_REFUSAL_SYSCALL]		= "Nothing in available_syscalls matches",
+	[TRACE_REFUSAL_SYSCALL_CLASS]	= "Not %file, %process, %network, %signal, %memory or %desc",
+	[TRACE_REFUSAL_BUF_SIZE]	= "Not a number of bytes from 0 to 1024",
+	[TRACE_REFUSAL_ERRNO]		= "Not an errno's name, or a number from 1 to 4095",
+	[TRACE_REFUSAL_TRIGGER]		= "Not one of traceoff[:COUNT] and snapshot[:COUNT]",
+	[TRACE_REFUSAL_NO_SNAPSHOT]	= "The kernel was built without TRACER_SNAPSHOT",
 };
 
 /* @what is the user's text. @tr can be NULL, for the top level. */

@@ -1,0 +1,334 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Copies of what a call's arguments point to.
+ *
+ * All of it is the traced program's to choose, and no page fault can be taken
+ * here. So every copy is bounded, and one that fails leaves a mark and no more.
+ * Structures of a fixed shape are kept as lists of numbers, so that the decoder
+ * need not know the ABI's layout.
+ */
+#include <linux/dcache.h>
+#include <linux/fcntl.h>
+#include <linux/file.h>
+#include <linux/signal.h>
+#include <linux/socket.h>
+#include <linux/uaccess.h>
+
+#include "syscall.h"
+
+#define NUMBER_ITEM_SIZE	(sizeof(struct syscall_item) + sizeof(u64))
+
+/* What an argument leaves to each later one, so that a long path hides no other. */
+#define ROOM_FOR_EACH		(sizeof(struct syscall_item) + SYSCALL_MAX_FD_PATH)
+
+/**
+ * struct capture - one argument being copied
+ * @data: where to
+ * @arg: which argument
+ * @word: the size of the program's pointers
+ * @buf_size: syscall_user_buf_size
+ * @last: the newest item
+ */
+struct capture {
+	struct syscall_data	*data;
+	unsigned int		arg;
+	unsigned int		word;
+	unsigned int		buf_size;
+	struct syscall_item	*last;
+};
+
+static struct syscall_item *next_item(struct capture *c)
+{
+	return (void *)c->data->bytes + c->data->size;
+}
+
+/* Bytes that one more item can have; negative if not even its header fits. */
+static int room(struct capture *c)
+{
+	return (int)c->data->limit - (int)c->data->size - (int)sizeof(struct syscall_item);
+}
+
+/* Its bytes are in place already. */
+static void add_item(struct capture *c, unsigned int flags, unsigned int size)
+{
+	c->last = next_item(c);
+	*c->last = (struct syscall_item){ .arg = c->arg, .flags = flags, .size = size };
+	c->data->size += sizeof(*c->last) + size;
+}
+
+static void add_u64(struct capture *c, unsigned int flags, u64 value)
+{
+	if (room(c) >= (int)sizeof(value)) {
+		memcpy(next_item(c)->bytes, &value, sizeof(value));
+		add_item(c, flags, sizeof(value));
+	}
+}
+
+static bool read_user(struct capture *c, void *to, unsigned long from, size_t size)
+{
+	if (!copy_from_user_nofault(to, (const void __user *)untagged_addr(from), size))
+		return true;
+
+	c->data->incomplete = true;
+	return false;
+}
+
+/* The @n-th pointer or long at @base. */
+static bool read_word(struct capture *c, unsigned long base, unsigned int n, unsigned long *value)
+{
+	u32 narrow;
+
+	if (c->word == sizeof(*value))
+		return read_user(c, value, base + n * c->word, c->word);
+
+	if (!read_user(c, &narrow, base + n * c->word, sizeof(narrow)))
+		return false;
+	*value = narrow;
+	return true;
+}
+
+static void copy_string(struct capture *c, unsigned long from, int max)
+{
+	long size;
+
+	/* One more, to tell a string that just fits from one that goes on. */
+	max = min(max + 1, room(c));
+	if (max < 1)
+		return;
+
+	pagefault_disable();
+	size = strncpy_from_user(next_item(c)->bytes, (const char __user *)from, max);
+	pagefault_enable();
+
+	if (size < 0) {
+		c->data->incomplete = true;
+		add_u64(c, ITEM_ADDRESS, from);
+	} else if (size == max) {
+		add_item(c, ITEM_CUT, size - 1);
+	} else {
+		add_item(c, 0, size);
+	}
+}
+
+static void copy_bytes(struct capture *c, unsigned long from, unsigned long length, int max)
+{
+	unsigned long size;
+
+	if (room(c) < 0)
+		return;
+
+	size = min_t(unsigned long, length, min(max, room(c)));
+	if (!size || read_user(c, next_item(c)->bytes, from, size))
+		add_item(c, size < length ? ITEM_CUT : 0, size);
+	else
+		add_u64(c, ITEM_ADDRESS, from);
+}
+
+/* A list's first item is a number, so that an empty list is not taken for an unreadable one. */
+static void copy_argv(struct capture *c, unsigned long from)
+{
+	unsigned long string;
+	unsigned int n;
+
+	if (!read_word(c, from, 0, &string))
+		return;
+
+	add_u64(c, ITEM_NUMBER, 0);
+	for (n = 1; string; n++) {
+		if (n > SYSCALL_MAX_ARGV || room(c) < (int)NUMBER_ITEM_SIZE)
+			break;
+		copy_string(c, string, SYSCALL_MAX_ARGV_STRING);
+		if (!read_word(c, from, n, &string))
+			break;
+	}
+	if (string && c->last)
+		c->last->flags |= ITEM_MORE;
+}
+
+/* The count; then each buffer's length, and its start. */
+static void copy_iovec(struct capture *c, unsigned long from, unsigned long count)
+{
+	unsigned long base, length, n;
+
+	if (count && !read_word(c, from, 0, &base))
+		return;
+
+	add_u64(c, ITEM_NUMBER, count);
+	for (n = 0; n < count && n < SYSCALL_MAX_IOVEC; n++) {
+		if (room(c) < 2 * (int)NUMBER_ITEM_SIZE || !read_word(c, from, 2 * n, &base) ||
+		    !read_word(c, from, 2 * n + 1, &length))
+			break;
+		add_u64(c, ITEM_NUMBER, length);
+		copy_bytes(c, base, length, c->buf_size);
+	}
+	if (n < count && c->last)
+		c->last->flags |= ITEM_MORE;
+}
+
+static void copy_sockaddr(struct capture *c, unsigned long from, int length)
+{
+	if (from && length > 0)
+		copy_bytes(c, from, length, sizeof(struct sockaddr_storage));
+	else
+		add_u64(c, ITEM_ADDRESS, from);
+}
+
+/* The address, and then the buffers. */
+static void copy_msghdr(struct capture *c, unsigned long from)
+{
+	unsigned long name, iov, count;
+	int name_length;
+
+	if (!read_word(c, from, 0, &name) ||
+	    !read_user(c, &name_length, from + c->word, sizeof(name_length)) ||
+	    !read_word(c, from, 2, &iov) || !read_word(c, from, 3, &count))
+		return;
+
+	copy_sockaddr(c, name, name_length);
+	copy_iovec(c, iov, count);
+}
+
+/* Bit n is signal n + 1. */
+static bool read_sigset(struct capture *c, unsigned long from, u64 *set)
+{
+	unsigned long low, high = 0;
+
+	if (!read_word(c, from, 0, &low) ||
+	    (c->word < sizeof(*set) && !read_word(c, from, 1, &high)))
+		return false;
+
+	*set = low | (u64)high << 32;
+	return true;
+}
+
+/* The handler, the flags and the mask. */
+static void copy_sigaction(struct capture *c, unsigned long from)
+{
+	unsigned int mask_word = offsetof(struct sigaction, sa_mask) / sizeof(long);
+	unsigned long handler, flags;
+	u64 mask;
+
+	if (read_word(c, from, 0, &handler) && read_word(c, from, 1, &flags) &&
+	    read_sigset(c, from + mask_word * c->word, &mask)) {
+		add_u64(c, ITEM_NUMBER, handler);
+		add_u64(c, ITEM_NUMBER, flags);
+		add_u64(c, ITEM_NUMBER, mask);
+	}
+}
+
+#define OPEN_HOW_FIELDS		3	/* flags, mode, resolve */
+#define CLONE_ARGS_FIELDS	5	/* flags, three pointers, exit_signal */
+
+static void copy_u64s(struct capture *c, unsigned long from, unsigned int count)
+{
+	u64 fields[CLONE_ARGS_FIELDS];
+	unsigned int i;
+
+	if (read_user(c, fields, from, count * sizeof(u64))) {
+		for (i = 0; i < count; i++)
+			add_u64(c, ITEM_NUMBER, fields[i]);
+	}
+}
+
+static void copy_arg(struct capture *c, enum syscall_arg kind, const unsigned long *reg)
+{
+	u64 set;
+
+	switch (kind) {
+	case ARG_PATH:
+	case ARG_STRING:
+		copy_string(c, reg[0], PATH_MAX);
+		break;
+	case ARG_ARGV:
+		copy_argv(c, reg[0]);
+		break;
+	case ARG_BUFFER:
+		if (c->buf_size)
+			copy_bytes(c, reg[0], reg[1], c->buf_size);
+		break;
+	case ARG_IOVEC:
+		copy_iovec(c, reg[0], reg[1]);
+		break;
+	case ARG_SOCKADDR:
+		copy_sockaddr(c, reg[0], reg[1]);
+		break;
+	case ARG_MSGHDR:
+		copy_msghdr(c, reg[0]);
+		break;
+	case ARG_SIGSET:
+		if (read_sigset(c, reg[0], &set))
+			add_u64(c, ITEM_NUMBER, set);
+		break;
+	case ARG_SIGACTION:
+		copy_sigaction(c, reg[0]);
+		break;
+	case ARG_OPEN_HOW:
+		copy_u64s(c, reg[0], OPEN_HOW_FIELDS);
+		break;
+	case ARG_CLONE_ARGS:
+		copy_u64s(c, reg[0], CLONE_ARGS_FIELDS);
+		break;
+	default:
+		break;
+	}
+}
+
+/* Adds what @fd is, if it is open. */
+void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
+{
+	struct capture c = { .data = data, .arg = arg };
+	int space = SYSCALL_MAX_DATA - (int)data->size - (int)sizeof(struct syscall_item);
+	char *to = next_item(&c)->bytes, *path;
+	struct fd file;
+	size_t size;
+
+	if (fd < 0 || space < SYSCALL_MAX_FD_PATH)
+		return;
+
+	file = fdget_raw(fd);
+	if (!file.file)
+		return;
+
+	/* d_path() needs room for all of it, and fills that from the end. */
+	path = d_path(&file.file->f_path, to, space);
+	fdput(file);
+	if (IS_ERR(path)) {
+		add_item(&c, ITEM_CUT, 0);
+		return;
+	}
+
+	size = strnlen(path, SYSCALL_MAX_FD_PATH);
+	add_item(&c, path[size] ? ITEM_CUT : 0, size);
+	memmove(to, path, size);
+}
+
+/* Adds an item or more for each argument in @regs that has something behind it. */
+void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
+		     const struct syscall *call, const unsigned long *regs,
+		     unsigned int buf_size, bool fd_paths)
+{
+	struct capture c = {
+		.data		= data,
+		.word		= abi->short_pointers ? sizeof(u32) : sizeof(long),
+		.buf_size	= buf_size,
+	};
+	unsigned int i, left = 0;
+
+	for (i = 0; i < SYSCALL_NR_ARGS; i++) {
+		if (fd_paths && (call->args[i] == ARG_FD || call->args[i] == ARG_DIRFD))
+			syscall_capture_fd(data, i, regs[call->regs[i]]);
+		left += call->args[i] >= ARG_FIRST_COPIED;
+	}
+
+	for (c.arg = 0; left; c.arg++) {
+		const unsigned long *reg = &regs[call->regs[c.arg]];
+
+		if (call->args[c.arg] < ARG_FIRST_COPIED)
+			continue;
+
+		data->limit = SYSCALL_MAX_DATA - --left * ROOM_FOR_EACH;
+		c.last = NULL;
+		if (reg[0])
+			copy_arg(&c, call->args[c.arg], reg);
+	}
+}

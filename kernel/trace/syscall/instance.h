@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What an instance has for the syscall tracer.
+ */
+#ifndef _KERNEL_TRACE_SYSCALL_INSTANCE_H
+#define _KERNEL_TRACE_SYSCALL_INSTANCE_H
+
+#include <linux/fgraph.h>
+
+#include "../trace.h"
+#include "../trace_errors.h"
+
+#ifdef CONFIG_SYSCALL_TRACER
+
+/* More than the numbers of all the ABIs of any architecture. */
+#define SYSCALL_MAX_CALLS	2048
+
+/**
+ * struct syscall_set - the contents of set_syscall_filter
+ * @chosen: false if it is empty, which means all
+ * @calls: otherwise these, by their place in syscall_table
+ */
+struct syscall_set {
+	bool	chosen;
+	DECLARE_BITMAP(calls, SYSCALL_MAX_CALLS);
+};
+
+/**
+ * struct trace_syscall - an instance's settings and state
+ * @filter: changes under trace_types_lock
+ * @buf_size: syscall_user_buf_size
+ * @flags: the options
+ * @data: room to collect a record in; NULL unless the tracer runs
+ * @errors: set_error_filter and error_trigger
+ * @gops: the tracer as a user of the graph core
+ */
+struct trace_syscall {
+	struct syscall_set		filter;
+	unsigned int			buf_size;
+	struct tracer_flags		flags;
+	struct syscall_data __percpu	*data;
+	struct trace_errors		errors;
+	struct fgraph_ops		gops;
+};
+
+void trace_syscall_init(struct trace_syscall *syscall);
+void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir);
+
+#else /* !CONFIG_SYSCALL_TRACER */
+
+struct trace_syscall { };
+
+static inline void trace_syscall_init(struct trace_syscall *syscall) { }
+static inline void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir) { }
+
+#endif /* CONFIG_SYSCALL_TRACER */
+
+#endif /* _KERNEL_TRACE_SYSCALL_INSTANCE_H */

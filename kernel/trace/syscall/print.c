@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The syscall tracer's lines. An entry that its return follows directly, in its
+ * CPU's buffer, makes one line with it.
+ */
+#include "../trace_output.h"
+#include "syscall.h"
+
+/*
+ * A line has to fit a trace_seq. Its first columns end before CONTEXT_END, and the
+ * strings of its arguments and of its result are cut at the other two.
+ */
+#define CONTEXT_END	128
+#define ARGS_END	(SZ_4K - 144)
+#define RESULT_END	(SZ_4K - 48)
+
+/* All of a line but the escaped text of its data is less than this. */
+#define LINE_BASE	1536
+#define ESCAPED_SIZE(n)	(4 * (n))
+
+/* Which call a record belongs to. */
+struct call_id {
+	pid_t	pid;
+	int	nr;
+	u32	serial;
+	u16	flags;
+};
+
+static const struct syscall *call_of(unsigned int abi, int nr)
+{
+	return &syscall_table[syscall_index(abi, nr)];
+}
+
+static bool wants_raw(struct trace_iterator *iter)
+{
+	return iter->tr->graph->syscall.flags.val & SYSCALL_OPT_RAW;
+}
+
+static void put_name(struct trace_iterator *iter, unsigned int abi, int nr)
+{
+	const char *name = call_of(abi, nr)->name;
+
+	if (name && !wants_raw(iter))
+		trace_seq_puts(&iter->seq, name);
+	else
+		trace_seq_printf(&iter->seq, "%s%ssyscall_%#x", abi ? syscall_abis[abi].name : "",
+				 abi ? "_" : "", nr);
+}
+
+static void put_call(struct trace_iterator *iter, const struct syscall_enter_entry *record,
+		     bool resumed)
+{
+	struct trace_seq *s = &iter->seq;
+	/* The same length, however long the first columns are */
+	unsigned int end = min(trace_seq_used(s) - CONTEXT_END, 0) + ARGS_END;
+	int i;
+
+	trace_seq_puts(s, resumed ? "<... " : "");
+	put_name(iter, record->abi, record->nr);
+	trace_seq_puts(s, resumed ? " resumed> " : "");
+
+	if (!wants_raw(iter)) {
+		syscall_decode_args(s, record, end);
+		return;
+	}
+
+	for (i = 0; i < SYSCALL_NR_ARGS; i++)
+		trace_seq_printf(s, "%s0x%lx", i ? ", " : "(", record->args[i]);
+	trace_seq_putc(s, ')');
+}
+
+static void put_result(struct trace_iterator *iter, const struct syscall_exit_entry *record)
+{
+	struct trace_seq *s = &iter->seq;
+	u64 usecs = record->duration;
+	unsigned int nsecs = do_div(usecs, NSEC_PER_USEC);
+
+	trace_seq_puts(s, " = ");
+	if (wants_raw(iter) && !(record->flags & SYSCALL_REC_NO_RESULT))
+		trace_seq_printf(s, "0x%lx", record->ret);
+	else
+		syscall_decode_result(s, record, RESULT_END);
+
+	trace_seq_printf(s, " <%llu.%03u us>\n", usecs, nsecs);
+}
+
+/* Only trace_pipe shares a trace_seq between lines, and it can try again with an empty one. */
+static bool must_wait_for_room(struct trace_iterator *iter, unsigned int data_size)
+{
+	unsigned int used = trace_seq_used(&iter->seq);
+
+	return !trace_buffer_iter(iter, iter->cpu) && used > CONTEXT_END &&
+	       used + LINE_BASE + ESCAPED_SIZE(data_size) > ARGS_END;
+}
+
+/* Go past the record at hand; an iterator is past it already. */
+static void step(struct trace_iterator *iter)
+{
+	struct ring_buffer_iter *ring_iter = trace_buffer_iter(iter, iter->cpu);
+
+	if (ring_iter)
+		ring_buffer_iter_advance(ring_iter);
+	else
+		ring_buffer_consume(iter->array_buffer->buffer, iter->cpu, NULL, NULL);
+}
+
+/* This CPU's next record, if it is of @type and belongs to the call. */
+static const void *peek(struct trace_iterator *iter, const struct call_id *id, int type)
+{
+	struct ring_buffer_iter *ring_iter = trace_buffer_iter(iter, iter->cpu);
+	const struct syscall_enter_entry *next;
+	struct ring_buffer_event *event;
+	unsigned long lost = 0;
+
+	if (ring_iter)
+		event = ring_buffer_iter_peek(ring_iter, NULL);
+	else
+		event = ring_buffer_peek(iter->array_buffer->buffer, iter->cpu, NULL, &lost);
+	if (!event || lost)
+		return NULL;
+
+	/* Both records begin alike. A thread that executes takes its leader's pid. */
+	next = ring_buffer_event_data(event);
+	if (next->ent.type != type || next->nr != id->nr || next->serial != id->serial ||
+	    (next->ent.pid != id->pid && !(id->flags & CALL_EXECUTES)))
+		return NULL;
+
+	return next;
+}
+
+static_assert(offsetof(struct syscall_enter_entry, nr) == offsetof(struct syscall_exit_entry, nr));
+static_assert(offsetof(struct syscall_enter_entry, serial) ==
+	      offsetof(struct syscall_exit_entry, serial));
+
+static enum print_line_t print_enter(struct trace_iterator *iter, int flags,
+				     struct trace_event *event)
+{
+	const struct syscall_enter_entry *record = (const void *)iter->ent;
+	const struct call_id id = {
+		record->ent.pid, record->nr, record->serial, call_of(record->abi, record->nr)->flags
+	};
+	bool resumed = record->flags & SYSCALL_REC_REPEAT;
+	const struct syscall_exit_entry *result;
+	struct trace_seq *s = &iter->seq;
+	unsigned int start = s->seq.len;
+
+	/* Looking ahead consumes the record, so from then on the line has to fit. */
+	if (must_wait_for_room(iter, record->flags & SYSCALL_REC_INCOMPLETE ? SYSCALL_MAX_DATA :
+				     record->size + SYSCALL_MAX_FD_PATH))
+		return TRACE_TYPE_PARTIAL_LINE;
+
+	put_call(iter, record, resumed);
+	if (!trace_buffer_iter(iter, iter->cpu))
+		step(iter);
+
+	record = peek(iter, &id, TRACE_SYSCALL_ENTER);
+	if (record && (record->flags & SYSCALL_REC_REPEAT)) {
+		s->seq.len = start;
+		put_call(iter, record, resumed);
+		step(iter);
+	}
+
+	result = peek(iter, &id, TRACE_SYSCALL_EXIT);
+	if (result) {
+		put_result(iter, result);
+		step(iter);
+	} else {
+		trace_seq_puts(s, id.flags & CALL_NEVER_RETURNS ? " = ?\n" : " <unfinished ...>\n");
+	}
+
+	return trace_seq_has_overflowed(s) ? TRACE_TYPE_PARTIAL_LINE : TRACE_TYPE_NO_CONSUME;
+}
+
+static enum print_line_t print_exit(struct trace_iterator *iter, int flags,
+				    struct trace_event *event)
+{
+	const struct syscall_exit_entry *record = (const void *)iter->ent;
+
+	if (must_wait_for_room(iter, record->size))
+		return TRACE_TYPE_PARTIAL_LINE;
+
+	trace_seq_puts(&iter->seq, "<... ");
+	put_name(iter, record->abi, record->nr);
+	trace_seq_puts(&iter->seq, " resumed>");
+	put_result(iter, record);
+
+	return trace_handle_return(&iter->seq);
+}
+
+int __init syscall_print_init(void)
+{
+	static struct trace_event_functions enter_functions = { .trace = print_enter };
+	static struct trace_event_functions exit_functions = { .trace = print_exit };
+	static struct trace_event enter = { .type = TRACE_SYSCALL_ENTER, .funcs = &enter_functions };
+	static struct trace_event exit = { .type = TRACE_SYSCALL_EXIT, .funcs = &exit_functions };
+
+	return register_trace_event(&enter) && register_trace_event(&exit) ? 0 : -EINVAL;
+}

@@ -1,0 +1,287 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The syscall tracer.
+ *
+ *   abi_*.c, names.sh   an architecture's tables
+ *   specs.c, symbols.c  what the arguments of the well-known calls mean
+ *   table.c             from those and the kernel's metadata, a struct syscall per number
+ *   tracer.c            a user of the graph core that writes binary records
+ *   capture.c           copies of what the arguments point to, for those records
+ *   print.c, decode.c   records to text, on reading
+ *   filter.c            set_syscall_filter and the other files
+ */
+#ifndef _KERNEL_TRACE_SYSCALL_H
+#define _KERNEL_TRACE_SYSCALL_H
+
+#include <linux/bitmap.h>
+#include <linux/nospec.h>
+#include <linux/sys_ni.h>
+#include <linux/syscalls.h>
+
+#include "../trace_graph.h"
+
+#define SYSCALL_NR_ARGS		SYSCALL_DEFINE_MAXARGS
+
+/**
+ * struct syscall_abi - one way of making system calls
+ * @name: shown by syscall-raw, for all but the first ABI
+ * @names: by number, less @first_nr
+ * @nr_names: entries in @names
+ * @functions: by the same number; read only at boot
+ * @nr_functions: entries in @functions
+ * @first_nr: x32's numbers start high
+ * @short_pointers: pointers and longs have 32 bits
+ * @short_regs: so do registers, and a 64-bit argument takes two
+ * @aligned_pairs: the first of those two is an even one
+ */
+struct syscall_abi {
+	const char		*name;
+	const char * const	*names;
+	unsigned int		nr_names;
+	const void		*functions;
+	unsigned int		nr_functions;
+	unsigned int		first_nr;
+	bool			short_pointers;
+	bool			short_regs;
+	bool			aligned_pairs;
+};
+
+#define SYSCALL_ABI(_name, _names, _functions, _count)			\
+	.name = _name, .names = _names, .nr_names = ARRAY_SIZE(_names),	\
+	.functions = _functions, .nr_functions = _count
+
+#define SYSCALL_MAX_ABIS	3
+
+/* abi_*.c */
+extern const struct syscall_abi syscall_abis[];
+extern const unsigned int syscall_nr_abis;
+unsigned int syscall_current_abi(struct pt_regs *regs);
+void syscall_fake_nr(struct pt_regs *regs, int nr);
+
+/* What an argument is. */
+enum syscall_arg {
+	ARG_END,
+
+	/* Shown from the register alone */
+	ARG_INT,
+	ARG_UINT,
+	ARG_LONG,
+	ARG_SIZE,
+	ARG_HEX,
+	ARG_PTR,
+	ARG_MODE,
+	ARG_CREATE_MODE,	/* only if the open flags before it create a file */
+	ARG_SIGNAL,
+	ARG_CLONE_FLAGS,
+	ARG_S64,		/* two registers if they are short */
+	ARG_LOW_HIGH,		/* always two registers, as for preadv() */
+
+	/* A set of names each, in symbols.c */
+	ARG_ACCESS_MODE,
+	ARG_FIRST_SYMBOLIC = ARG_ACCESS_MODE,
+	ARG_ACCESS_FLAGS,
+	ARG_AT_FLAGS,
+	ARG_CLOCK,
+	ARG_CLOEXEC_FLAGS,
+	ARG_CLONE3_FLAGS,
+	ARG_EPOLL_FLAGS,
+	ARG_EPOLL_OP,
+	ARG_FADVICE,
+	ARG_FALLOC_MODE,
+	ARG_FAMILY,
+	ARG_FCNTL_CMD,
+	ARG_FLOCK_OP,
+	ARG_ID_TYPE,
+	ARG_IP_PROTOCOL,
+	ARG_MADVICE,
+	ARG_MAP_FLAGS,
+	ARG_MEMFD_FLAGS,
+	ARG_MLOCKALL_FLAGS,
+	ARG_MOUNT_FLAGS,
+	ARG_MREMAP_FLAGS,
+	ARG_MSG_FLAGS,
+	ARG_MSYNC_FLAGS,
+	ARG_OPEN_FLAGS,
+	ARG_PROT,
+	ARG_RENAME_FLAGS,
+	ARG_RLIMIT,
+	ARG_SA_FLAGS,
+	ARG_SHUT_HOW,
+	ARG_SIGMASK_HOW,
+	ARG_SOCKETCALL,
+	ARG_SOCK_FLAGS,
+	ARG_SOCK_LEVEL,
+	ARG_SOCK_OPTION,	/* named only at the level SOL_SOCKET */
+	ARG_SOCK_TYPE,
+	ARG_STATX_FLAGS,
+	ARG_UMOUNT_FLAGS,
+	ARG_UNLINK_FLAGS,
+	ARG_WAIT_FLAGS,
+	ARG_WHENCE,
+	ARG_LAST_SYMBOLIC = ARG_WHENCE,
+
+	/* With a path, under syscall-fd-path */
+	ARG_FD,
+	ARG_DIRFD,
+
+	/* With a copy of what they point to */
+	ARG_PATH,
+	ARG_FIRST_COPIED = ARG_PATH,
+	ARG_STRING,
+	ARG_ARGV,
+	ARG_BUFFER,		/* its length is next */
+	ARG_IOVEC,		/* the count is next */
+	ARG_SOCKADDR,		/* its length is next */
+	ARG_MSGHDR,
+	ARG_SIGSET,
+	ARG_SIGACTION,
+	ARG_OPEN_HOW,
+	ARG_CLONE_ARGS,
+};
+
+/* The classes of set_syscall_filter */
+#define CALL_FILE		BIT(0)
+#define CALL_PROCESS		BIT(1)
+#define CALL_NETWORK		BIT(2)
+#define CALL_SIGNAL		BIT(3)
+#define CALL_MEMORY		BIT(4)
+#define CALL_DESC		BIT(5)
+/* Its result */
+#define CALL_GIVES_FD		BIT(6)
+#define CALL_GIVES_ADDRESS	BIT(7)
+#define CALL_GIVES_MODE		BIT(8)
+#define CALL_NEVER_FAILS	BIT(9)	/* the result is a restored register */
+#define CALL_NEVER_RETURNS	BIT(10)
+#define CALL_EXECUTES		BIT(11)
+/* Derived from its arguments */
+#define CALL_HAS_FDS		BIT(12)
+#define CALL_HAS_COPIES		BIT(13)
+/* A spec for some ABIs only */
+#define CALL_IF_SHORT_REGS	BIT(14)
+
+/* specs.c */
+struct syscall_spec {
+	const char	*name;
+	u16		flags;
+	u8		args[SYSCALL_NR_ARGS];
+};
+
+const struct syscall_spec *syscall_find_spec(const char *name, bool short_regs);
+
+/**
+ * struct syscall - one number of one ABI
+ * @name: NULL for the numbers that have none
+ * @site: the call site that it passes through, or 0 if it cannot be hooked
+ * @flags: CALL_*
+ * @args: each an enum syscall_arg
+ * @regs: the first register of each
+ */
+struct syscall {
+	const char	*name;
+	unsigned long	site;
+	u16		flags;
+	u8		args[SYSCALL_NR_ARGS];
+	u8		regs[SYSCALL_NR_ARGS];
+};
+
+/* table.c: each ABI has a run of numbers, and then one entry for all others. */
+extern struct syscall *syscall_table;
+extern unsigned int syscall_table_size;
+extern unsigned int syscall_abi_start[SYSCALL_MAX_ABIS];
+int syscall_table_init(void);
+
+static __always_inline unsigned int syscall_index(unsigned int abi, int nr)
+{
+	unsigned int count = syscall_abis[abi].nr_functions;
+	unsigned int n = min(nr - syscall_abis[abi].first_nr, count);
+
+	return syscall_abi_start[abi] + array_index_nospec(n, count + 1);
+}
+
+#define for_each_syscall(call) \
+	for ((call) = syscall_table; (call) < syscall_table + syscall_table_size; (call)++)
+
+/* Options */
+#define SYSCALL_OPT_RAW		BIT(0)
+#define SYSCALL_OPT_FD_PATH	BIT(1)
+#define SYSCALL_OPT_ERRORS	BIT(2)
+
+/* In the flags of both records */
+#define SYSCALL_REC_INCOMPLETE	BIT(0)	/* something could not be read; a repeat may follow */
+#define SYSCALL_REC_REPEAT	BIT(1)	/* this entry has been written before, with less */
+#define SYSCALL_REC_SECCOMP	BIT(2)	/* refused by seccomp */
+#define SYSCALL_REC_NO_RESULT	BIT(3)	/* by a signal, not an errno */
+
+/*
+ * A record's data is a run of items: a header and then @size bytes, with no
+ * padding. An argument has as many as its kind needs, or none if it could not
+ * be read.
+ */
+struct syscall_item {
+	u8	arg;		/* which argument, or SYSCALL_ITEM_RESULT */
+	u8	flags;
+	u16	size;
+	u8	bytes[];
+} __packed;
+
+#define SYSCALL_ITEM_RESULT	SYSCALL_NR_ARGS
+
+#define ITEM_CUT		BIT(0)	/* the string or buffer goes on */
+#define ITEM_MORE		BIT(1)	/* so does the list, after this item */
+#define ITEM_ADDRESS		BIT(2)	/* a u64: where something could not be read */
+#define ITEM_NUMBER		BIT(3)	/* a u64 */
+
+/* Limits, which the manual states. The first is what a ring buffer page leaves. */
+#define SYSCALL_MAX_DATA	3968
+#define SYSCALL_MAX_ARGV	32
+#define SYSCALL_MAX_ARGV_STRING	1024
+#define SYSCALL_MAX_IOVEC	8
+#define SYSCALL_MAX_BUF_SIZE	1024
+#define SYSCALL_MAX_FD_PATH	256
+
+/**
+ * struct syscall_data - a record's data while it is collected
+ * @size: bytes used
+ * @limit: how far the current argument may fill it
+ * @incomplete: something was not in memory
+ * @bytes: the items
+ */
+struct syscall_data {
+	unsigned int	size;
+	unsigned int	limit;
+	bool		incomplete;
+	u8		bytes[SYSCALL_MAX_DATA];
+};
+
+/* capture.c */
+void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
+		     const struct syscall *call, const unsigned long *regs,
+		     unsigned int buf_size, bool fd_paths);
+void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd);
+
+/* symbols.c: a name applies if the value's @mask bits equal @value. */
+struct syscall_symbol {
+	u64		mask;
+	u64		value;
+	const char	*name;
+};
+
+const struct syscall_symbol *syscall_symbols(enum syscall_arg kind);
+const char *syscall_signal_name(unsigned int signal);
+
+/* decode.c */
+void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *record,
+			 unsigned int end);
+void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry *record,
+			   unsigned int end);
+
+/* print.c */
+int syscall_print_init(void);
+
+/* tracer.c */
+int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set);
+
+/* selftest.c */
+int syscall_selftest(struct tracer *tracer, struct trace_array *tr);
+
+#endif /* _KERNEL_TRACE_SYSCALL_H */

@@ -1,0 +1,467 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The syscall tracer's recorder: a user of the graph core that hooks the
+ * functions of the chosen calls, so that the others run untouched code.
+ *
+ * A function says little: several numbers and ABIs can share one, and the kernel
+ * calls some of them itself. The task's registers say which call this is, and it
+ * is one only if the hooked function is that call's.
+ */
+#include <linux/binfmts.h>
+#include <linux/sched/task_stack.h>
+#include <linux/slab.h>
+#include <linux/sort.h>
+#include <asm/syscall.h>
+#include <trace/events/seccomp.h>
+
+#include "syscall.h"
+
+/**
+ * struct open_call - the call that a task is in, in its &fgraph_task_state.data
+ * @nr: as it was on entry; sigreturn erases it
+ * @serial: tells the call's records from its neighbours'
+ * @index: in syscall_table
+ * @abi: as it was on entry; execve changes it
+ * @state: what has been written of it
+ */
+struct open_call {
+	int	nr;
+	u32	serial;
+	u16	index;
+	u8	abi;
+	u8	state;
+};
+
+enum {
+	WRITTEN,
+	WRITTEN_IN_PART,	/* a page was missing, which the call itself will bring in */
+	HELD_BACK,		/* syscall-errors: not unless it fails */
+	HELD_BACK_AND_GONE,	/* and execve has replaced its arguments */
+};
+
+/* The last moment at which execve's arguments, all faulted in by now, can be read. */
+static unsigned long exec_site __ro_after_init;
+
+static __always_inline struct open_call *open_call_of(struct fgraph_task_state *state)
+{
+	BUILD_BUG_ON(sizeof(struct open_call) > sizeof(state->data));
+	return (struct open_call *)state->data;
+}
+
+static __always_inline bool set_has(const struct syscall_set *set, unsigned int index)
+{
+	return !READ_ONCE(set->chosen) || test_bit(index, set->calls);
+}
+
+/* Fills in @open, but for its serial and state. Returns whether @tr wants the call. */
+static __always_inline bool identify(struct trace_array *tr, struct open_call *open)
+{
+	struct pt_regs *regs = current_pt_regs();
+
+	if (!ftrace_trace_task(tr))
+		return false;
+
+	open->nr = syscall_get_nr(current, regs);
+	open->abi = syscall_current_abi(regs);
+	open->index = syscall_index(open->abi, open->nr);
+
+	return set_has(&tr->graph->syscall.filter, open->index);
+}
+
+/* NULL if the record was refused. *@event is for commit(). */
+static __always_inline void *reserve(struct trace_array *tr, int type, unsigned int size, u64 now,
+				     struct ring_buffer_event **event)
+{
+	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	/* A call begins and ends with nothing disabled; what is now is the tracer's doing. */
+	const unsigned int trace_ctx = 0;
+	void *record;
+
+	*event = NULL;
+	if (unlikely(graph_cpu_disabled(tr)))
+		return NULL;
+
+	size = ALIGN(size, sizeof(u64));
+	record = graph_fast_reserve(buffer, type, size, trace_ctx, now);
+	if (unlikely(!record)) {
+		*event = trace_buffer_lock_reserve(buffer, type, size, trace_ctx);
+		if (!*event) {
+			trace_graph_count(tr, GRAPH_STAT_DROPPED);
+			return NULL;
+		}
+		record = ring_buffer_event_data(*event);
+	}
+
+	/* The padding */
+	memset(record + size - sizeof(u64), 0, sizeof(u64));
+	return record;
+}
+
+static __always_inline void commit(struct trace_array *tr, struct ring_buffer_event *event)
+{
+	if (event)
+		trace_buffer_unlock_commit_nostack(tr->array_buffer.buffer, event);
+	else
+		ring_buffer_fast_commit(tr->array_buffer.buffer);
+}
+
+/* Calls begin and end in process context, so nothing else uses it on this CPU. */
+static struct syscall_data *fresh_data(struct trace_syscall *syscall)
+{
+	struct syscall_data *data = this_cpu_ptr(syscall->data);
+
+	data->size = 0;
+	data->incomplete = false;
+	return data;
+}
+
+/* Returns the record's flags, or a negative number if it was refused. */
+static int write_enter(struct trace_array *tr, const struct open_call *open, unsigned int flags,
+		       u64 now)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	const struct syscall *call = &syscall_table[open->index];
+	const struct syscall_abi *abi = &syscall_abis[open->abi];
+	bool fd_paths = syscall->flags.val & SYSCALL_OPT_FD_PATH;
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	struct syscall_enter_entry *record;
+	struct ring_buffer_event *event;
+	struct syscall_data *data = NULL;
+	unsigned int i, guard, size = 0;
+
+	syscall_get_arguments(current, current_pt_regs(), args);
+	for (i = 0; BITS_PER_LONG > 32 && abi->short_regs && i < SYSCALL_NR_ARGS; i++)
+		args[i] = (u32)args[i];
+
+	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
+		data = fresh_data(syscall);
+		guard = fgraph_hide_calls();
+		syscall_capture(data, abi, call, args, READ_ONCE(syscall->buf_size), fd_paths);
+		fgraph_show_calls(guard);
+		size = data->size;
+		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
+	}
+
+	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now,
+			 &event);
+	if (!record)
+		return -ENOSPC;
+
+	record->nr = open->nr;
+	record->serial = open->serial;
+	record->abi = open->abi;
+	record->flags = flags;
+	record->size = size;
+	memcpy(record->args, args, sizeof(args));
+	if (size)
+		memcpy(record->data, data->bytes, size);
+	commit(tr, event);
+
+	return flags;
+}
+
+static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
+		       long result, u64 duration, u64 now)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	struct syscall_exit_entry *record;
+	struct ring_buffer_event *event;
+	struct syscall_data *data = NULL;
+	unsigned int guard, size = 0;
+
+	if (unlikely(syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
+	    (syscall_table[open->index].flags & CALL_GIVES_FD) && !(flags & SYSCALL_REC_SECCOMP)) {
+		data = fresh_data(syscall);
+		guard = fgraph_hide_calls();
+		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
+		fgraph_show_calls(guard);
+		size = data->size;
+	}
+
+	record = reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size, now,
+			 &event);
+	if (!record)
+		return false;
+
+	record->nr = open->nr;
+	record->serial = open->serial;
+	record->abi = open->abi;
+	record->flags = flags;
+	record->size = size;
+	record->duration = duration;
+	record->ret = result;
+	if (size)
+		memcpy(record->data, data->bytes, size);
+	commit(tr, event);
+
+	return true;
+}
+
+/* Write whatever is still owed of a call that has ended. */
+static void finish(struct trace_array *tr, const struct open_call *open, unsigned int flags,
+		   long result, u64 duration, u64 now)
+{
+	struct trace_errors *errors = &tr->graph->syscall.errors;
+	bool written = true, failed;
+	unsigned long irqs;
+
+	if (syscall_abis[open->abi].short_regs)
+		result = (int)result;
+
+	failed = unlikely(IS_ERR_VALUE(result)) && trace_errors_match(errors, result) &&
+		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);
+
+	if (likely(open->state == WRITTEN)) {
+		written = write_exit(tr, open, flags, result, duration, now);
+	} else if (open->state == WRITTEN_IN_PART || failed || (flags & SYSCALL_REC_SECCOMP)) {
+		/* With no event between them, the two make one line. */
+		local_irq_save(irqs);
+		if (open->state == WRITTEN_IN_PART)
+			write_enter(tr, open, flags | SYSCALL_REC_REPEAT, now);
+		else if (open->state == HELD_BACK)
+			written = write_enter(tr, open, flags, now) >= 0;
+		written = written && write_exit(tr, open, flags, result, duration, now);
+		local_irq_restore(irqs);
+	}
+
+	if (failed && written)
+		trace_errors_fire(errors, tr);
+}
+
+static void before_exec(struct trace_array *tr, struct open_call *open, u64 now)
+{
+	if (open->state == WRITTEN_IN_PART) {
+		write_enter(tr, open, SYSCALL_REC_REPEAT, now);
+		open->state = WRITTEN;
+	} else if (open->state == HELD_BACK) {
+		open->state = HELD_BACK_AND_GONE;
+	}
+}
+
+static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_entry *entry = fgraph_entry_of(trace);
+	struct open_call *open = open_call_of(entry->state);
+	struct trace_array *tr = gops->private;
+	const struct syscall *call;
+	int flags;
+
+	if (unlikely(trace->depth)) {
+		if (trace->func == exec_site)
+			before_exec(tr, open, fgraph_calltime(entry));
+		return 0;
+	}
+
+	if (!identify(tr, open))
+		return 0;
+
+	call = &syscall_table[open->index];
+	if (unlikely(trace->func != call->site))
+		return 0;
+
+	open->serial = fgraph_calltime(entry);
+	if (tr->graph->syscall.flags.val & SYSCALL_OPT_ERRORS) {
+		open->state = HELD_BACK;
+	} else {
+		flags = write_enter(tr, open, 0, entry->calltime);
+		if (flags < 0)
+			return 0;
+		open->state = flags & SYSCALL_REC_INCOMPLETE ? WRITTEN_IN_PART : WRITTEN;
+	}
+
+	return !(call->flags & CALL_NEVER_RETURNS);
+}
+
+static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+	finish(gops->private, open_call_of(fgraph_return_of(trace)->state), 0, trace->retval,
+	       trace->rettime - trace->calltime, trace->rettime);
+}
+
+static void syscall_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
+			 struct fgraph_ops *gops)
+{
+	struct open_call open;
+
+	if (!trace->depth && identify(gops->private, &open) &&
+	    trace->func == syscall_table[open.index].site)
+		trace_graph_count(gops->private, why);
+}
+
+/* Such a call never reaches its function. */
+static void syscall_refused(void *data, bool has_result)
+{
+	unsigned int flags = SYSCALL_REC_SECCOMP | (has_result ? 0 : SYSCALL_REC_NO_RESULT);
+	long result = has_result ? syscall_get_return_value(current, current_pt_regs()) : 0;
+	struct open_call open = { .state = HELD_BACK };
+	struct trace_array *tr = data;
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	u64 now;
+
+	if (!identify(tr, &open))
+		return;
+
+	/* A signal instead of a result is a failure that no errno stands for. */
+	if ((syscall->flags.val & SYSCALL_OPT_ERRORS) && has_result &&
+	    !(IS_ERR_VALUE(result) && trace_errors_match(&syscall->errors, result)))
+		return;
+
+	now = fgraph_clock();
+	open.serial = now;
+	finish(tr, &open, flags, result, 0, now);
+}
+
+static int compare_sites(const void *a, const void *b)
+{
+	unsigned long left = *(const unsigned long *)a, right = *(const unsigned long *)b;
+
+	return (left > right) - (left < right);
+}
+
+static int hook_set(struct fgraph_ops *gops, const struct syscall_set *set)
+{
+	unsigned int i, count = 0, unique = 0;
+	unsigned long *sites;
+	int ret;
+
+	sites = kcalloc(syscall_table_size + 1, sizeof(*sites), GFP_KERNEL);
+	if (!sites)
+		return -ENOMEM;
+
+	for (i = 0; i < syscall_table_size; i++) {
+		if (syscall_table[i].site && set_has(set, i))
+			sites[count++] = syscall_table[i].site;
+	}
+
+	/* Also when no call is chosen, since an empty filter would hook everything. */
+	for (i = 0; i < syscall_table_size; i++) {
+		if (!count || ((syscall_table[i].flags & CALL_EXECUTES) && set_has(set, i))) {
+			sites[count++] = exec_site;
+			break;
+		}
+	}
+
+	sort(sites, count, sizeof(*sites), compare_sites, NULL);
+	for (i = 0; i < count; i++) {
+		if (!unique || sites[i] != sites[unique - 1])
+			sites[unique++] = sites[i];
+	}
+
+	ret = ftrace_set_filter_ips(&gops->ops, sites, unique, 0, 1);
+	kfree(sites);
+	return ret;
+}
+
+int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	int ret = 0;
+
+	mutex_lock(&trace_types_lock);
+	if (syscall->data)
+		ret = hook_set(&syscall->gops, set);
+	if (!ret) {
+		if (set->chosen)
+			bitmap_copy(syscall->filter.calls, set->calls, SYSCALL_MAX_CALLS);
+		WRITE_ONCE(syscall->filter.chosen, set->chosen);
+	}
+	mutex_unlock(&trace_types_lock);
+
+	return ret;
+}
+
+static void release(struct trace_array *tr)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+
+	unregister_ftrace_graph(&syscall->gops);
+	/* Unlike ftrace_free_filter(), this leaves the ops fit to be used again. */
+	ftrace_set_filter(&syscall->gops.ops, NULL, 0, 1);
+	free_percpu(syscall->data);
+	syscall->data = NULL;
+}
+
+static int syscall_start(struct trace_array *tr)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	int ret;
+
+	syscall->gops.private = tr;
+	syscall->data = alloc_percpu(struct syscall_data);
+	ret = syscall->data ? hook_set(&syscall->gops, &syscall->filter) : -ENOMEM;
+	if (!ret)
+		ret = trace_graph_register(tr, &syscall->gops, NULL);
+	if (!ret && IS_ENABLED(CONFIG_SECCOMP))
+		ret = register_trace_seccomp_refused(syscall_refused, tr);
+
+	if (ret)
+		release(tr);
+	else
+		tracing_start_cmdline_record();
+	return ret;
+}
+
+static void syscall_stop(struct trace_array *tr)
+{
+	tracing_stop_cmdline_record();
+	if (IS_ENABLED(CONFIG_SECCOMP))
+		unregister_trace_seccomp_refused(syscall_refused, tr);
+	/* The probe runs with preemption off, so this waits for it too. */
+	release(tr);
+}
+
+static struct tracer_opt syscall_opts[] = {
+	{ .name = "syscall-raw", .bit = SYSCALL_OPT_RAW },
+	{ .name = "syscall-fd-path", .bit = SYSCALL_OPT_FD_PATH },
+	{ .name = "syscall-errors", .bit = SYSCALL_OPT_ERRORS },
+	{ }
+};
+
+/* @syscall is zeroed. */
+void trace_syscall_init(struct trace_syscall *syscall)
+{
+	syscall->buf_size = 32;
+	syscall->flags.opts = syscall_opts;
+	syscall->gops.name = "syscall";
+	syscall->gops.entryfunc = syscall_entry;
+	syscall->gops.retfunc = syscall_return;
+	syscall->gops.missfunc = syscall_miss;
+}
+
+static struct tracer_flags *syscall_flags(struct trace_array *tr)
+{
+	return &tr->graph->syscall.flags;
+}
+
+static void syscall_print_header(struct seq_file *m)
+{
+	struct trace_iterator *iter = m->private;
+
+	if (!iter->snapshot)
+		trace_graph_print_losses(m, iter->tr);
+	trace_default_header(m);
+}
+
+static struct tracer syscall_tracer __tracer_data = {
+	.name		= "syscall",
+	.init		= syscall_start,
+	.reset		= syscall_stop,
+	.print_header	= syscall_print_header,
+	.flags		= &top_graph.syscall.flags,
+	.instance_flags	= syscall_flags,
+	.allow_instances = true,
+	.uses_graph	= true,
+#ifdef CONFIG_FTRACE_STARTUP_TEST
+	.selftest	= syscall_selftest,
+#endif
+};
+
+static int __init syscall_tracer_init(void)
+{
+	exec_site = ftrace_location((unsigned long)begin_new_exec & ~1UL);
+	if (!exec_site)
+		return -ENODEV;
+
+	return syscall_table_init() ?: syscall_print_init() ?: register_tracer(&syscall_tracer);
+}
+core_initcall(syscall_tracer_init);

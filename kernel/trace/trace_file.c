@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Files of an instance that hold a single setting or a list of words.
+ */
+#include <linux/ctype.h>
+#include <linux/sizes.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "trace.h"
+#include "trace_file.h"
+
+#define MAX_WORD_SIZE	63
+#define MAX_LIST_SIZE	SZ_64K
+#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
+
+static int open_in_instance(struct inode *inode, struct file *file,
+			    int (*show)(struct seq_file *m, void *unused), void *data)
+{
+	int ret = tracing_check_open_get_tr(inode->i_private);
+
+	if (ret)
+		return ret;
+
+	ret = single_open(file, show, data);
+	if (ret)
+		trace_array_put(inode->i_private);
+	return ret;
+}
+
+int trace_file_open(struct inode *inode, struct file *file,
+		    int (*show)(struct seq_file *m, void *unused))
+{
+	return open_in_instance(inode, file, show, inode->i_private);
+}
+
+int trace_file_release(struct inode *inode, struct file *file)
+{
+	trace_array_put(inode->i_private);
+	return single_release(inode, file);
+}
+
+/**
+ * struct trace_list - an open list
+ * @ops: which
+ * @file: the open file
+ * @lock: for the rest, against writers that share the file
+ * @written: bytes so far
+ * @refused: a word was, so nothing is stored
+ * @in_comment: between a '#' and the end of its line
+ * @length: of @word
+ * @word: the word so far; it can span writes
+ * @draft: what will be stored
+ */
+struct trace_list {
+	const struct trace_list_ops	*ops;
+	struct file			*file;
+	struct mutex			lock;
+	size_t				written;
+	bool				refused;
+	bool				in_comment;
+	unsigned int			length;
+	char				word[MAX_WORD_SIZE + 1];
+	u64				draft[];
+};
+
+static struct trace_list *list_of(struct file *file)
+{
+	return ((struct seq_file *)file->private_data)->private;
+}
+
+static int list_show(struct seq_file *m, void *unused)
+{
+	struct trace_list *list = m->private;
+
+	return list->ops->show(m, trace_file_instance(list->file));
+}
+
+int trace_list_open(struct inode *inode, struct file *file, const struct trace_list_ops *ops)
+{
+	struct trace_list *list = kzalloc(sizeof(*list) + ops->size, GFP_KERNEL);
+	int ret;
+
+	if (!list)
+		return -ENOMEM;
+
+	list->ops = ops;
+	list->file = file;
+	mutex_init(&list->lock);
+
+	ret = open_in_instance(inode, file, list_show, list);
+	if (ret)
+		kfree(list);
+	else if ((file->f_mode & FMODE_WRITE) && !(file->f_flags & O_TRUNC))
+		ops->load(inode->i_private, list->draft);
+	return ret;
+}
+
+static void list_refuse(struct trace_list *list, enum trace_refusal why)
+{
+	list->word[list->length] = '\0';
+	trace_refuse_word(trace_file_instance(list->file), list->file, list->word, why);
+	list->refused = true;
+}
+
+static void list_end_word(struct trace_list *list)
+{
+	bool remove = list->word[0] == '!';
+	enum trace_refusal why;
+
+	if (!list->length || list->refused)
+		return;
+
+	list->word[list->length] = '\0';
+	why = list->ops->add(list->draft, list->word + remove, remove);
+	if (why)
+		list_refuse(list, why);
+	list->length = 0;
+}
+
+static void list_add_char(struct trace_list *list, char c)
+{
+	if (++list->written > MAX_LIST_SIZE) {
+		list_refuse(list, TRACE_REFUSAL_LONG_LIST);
+	} else if (list->in_comment || c == '#') {
+		list_end_word(list);
+		list->in_comment = c != '\n';
+	} else if (!c || c == ',' || (isascii(c) && isspace(c))) {
+		list_end_word(list);
+	} else if (list->length == MAX_WORD_SIZE) {
+		list_refuse(list, TRACE_REFUSAL_BAD_WORD);
+	} else {
+		list->word[list->length++] = c;
+		if (list->length == strlen(BYTE_ORDER_MARK) &&
+		    !memcmp(list->word, BYTE_ORDER_MARK, list->length))
+			list->length = 0;
+	}
+}
+
+ssize_t trace_list_write(struct file *file, const char __user *ubuf, size_t count, loff_t *ppos)
+{
+	struct trace_list *list = list_of(file);
+	ssize_t ret = count;
+	size_t i;
+	char c;
+
+	mutex_lock(&list->lock);
+	for (i = 0; i < count && !list->refused; i++) {
+		if (get_user(c, ubuf + i)) {
+			list_refuse(list, TRACE_REFUSAL_BAD_WORD);
+			ret = -EFAULT;
+		} else {
+			list_add_char(list, c);
+		}
+		cond_resched();
+	}
+	if (list->refused && ret >= 0)
+		ret = -EINVAL;
+	mutex_unlock(&list->lock);
+
+	return ret;
+}
+
+int trace_list_release(struct inode *inode, struct file *file)
+{
+	struct trace_list *list = list_of(file);
+
+	list_end_word(list);
+	if ((file->f_mode & FMODE_WRITE) && !list->refused &&
+	    list->ops->store(inode->i_private, list->draft))
+		list_refuse(list, TRACE_REFUSAL_NO_MEMORY);
+
+	kfree(list);
+	return trace_file_release(inode, file);
+}

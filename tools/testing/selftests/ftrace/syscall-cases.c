@@ -1,0 +1,373 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * System calls for the syscall tracer's tests to look for: syscall-cases CASE
+ *
+ * Most go through syscall(), so that no libc turns them into others.
+ */
+#define _GNU_SOURCE
+#include <arpa/inet.h>
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/mount.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/uio.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "../kselftest.h"
+
+#define BAD_POINTER	((void *)0x1230)
+#define UNKNOWN_NR	9999
+#define BLOCKED_THREADS	300
+#define ENDLESS_SIZE	(1 << 16)
+
+static char *self;
+static int pipe_fds[2];
+
+static long open_path(const void *path, int flags)
+{
+	return syscall(SYS_openat, AT_FDCWD, path, flags, 0640);
+}
+
+static void *pages(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (memory == MAP_FAILED)
+		err(1, "mmap");
+	return memory;
+}
+
+static pthread_t start_thread(void *(*fn)(void *arg), void *arg)
+{
+	pthread_attr_t attr;
+	pthread_t thread;
+
+	pthread_attr_init(&attr);
+	pthread_attr_setstacksize(&attr, 256 << 10);
+	if (pthread_create(&thread, &attr, fn, arg))
+		errx(1, "pthread_create");
+	return thread;
+}
+
+static void on_signal(int signal)
+{
+}
+
+static void files(void)
+{
+	struct iovec iov[] = { { "one", 3 }, { "two\n", 4 } };
+	uint64_t how[3] = { O_WRONLY | O_CLOEXEC };
+	int fd;
+
+	open_path("/etc/nope", O_RDONLY);
+	fd = open_path("file", O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC);
+	dup3(fd, 50, O_CLOEXEC);
+	syscall(SYS_write, 50, "0123456789abcdefghijklmnopqrstuvwxyz", 36);
+	syscall(SYS_writev, 50, iov, 2);
+	pwrite64(50, "x", 1, 5000000000LL);
+	syscall(SYS_close, 50);
+	syscall(SYS_renameat2, AT_FDCWD, "file", AT_FDCWD, "other", RENAME_NOREPLACE);
+	syscall(SYS_faccessat, AT_FDCWD, "other", R_OK | X_OK);
+	syscall(SYS_unlinkat, AT_FDCWD, "other", AT_REMOVEDIR);
+	syscall(SYS_unlinkat, AT_FDCWD, "other", 0);
+	syscall(SYS_mknodat, AT_FDCWD, "/", S_IFIFO | 0600, 0);
+	syscall(SYS_openat2, AT_FDCWD, "/", how, sizeof(how));
+	syscall(SYS_mount, "none", "/mnt", "tmpfs", MS_RDONLY | MS_NOSUID, "size=bogus");
+	syscall(SYS_umask, 027);
+	syscall(SYS_umask, 022);
+
+	/* These have no entry of their own. */
+	syscall(SYS_delete_module, "nope", 0);
+	syscall(SYS_getpriority, 99, -5);
+}
+
+static void memory_and_signals(void)
+{
+	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
+	char *memory = pages(8192);
+	sigset_t set;
+
+	mprotect(memory, 4096, PROT_NONE);
+	munmap(memory, 8192);
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	action.sa_mask = set;
+	sigaction(SIGUSR1, &action, NULL);
+	sigprocmask(SIG_BLOCK, &set, NULL);
+	kill(getpid(), SIGUSR1);
+}
+
+static void sockets(void)
+{
+	struct sockaddr_in in = { AF_INET, htons(9), { htonl(INADDR_LOOPBACK) } };
+	struct sockaddr_un un = { AF_UNIX, "\0abstract" };
+	struct iovec iov = { "hello", 5 };
+	struct msghdr message = { &in, sizeof(in), &iov, 1 };
+	int one = 1;
+
+	dup2(syscall(SYS_socket, AF_INET, SOCK_STREAM | SOCK_CLOEXEC, IPPROTO_TCP), 50);
+	syscall(SYS_setsockopt, 50, SOL_SOCKET, SO_REUSEADDR, &one, sizeof(one));
+	syscall(SYS_connect, 50, &in, sizeof(in));
+
+	dup2(syscall(SYS_socket, AF_INET, SOCK_DGRAM, 0), 50);
+	syscall(SYS_sendmsg, 50, &message, MSG_DONTWAIT | MSG_NOSIGNAL);
+
+	dup2(syscall(SYS_socket, AF_UNIX, SOCK_DGRAM, 0), 50);
+	syscall(SYS_bind, 50, &un, offsetof(struct sockaddr_un, sun_path) + 9);
+	strcpy(un.sun_path, "/no/socket");
+	syscall(SYS_sendto, 50, "hi", 2, 0, &un, sizeof(un));
+}
+
+/* A server and its client, on loopback. */
+static void converse(void)
+{
+	struct sockaddr_in in = { AF_INET, 0, { htonl(INADDR_LOOPBACK) } };
+	int fd = socket(AF_INET, SOCK_STREAM, 0);
+	socklen_t size = sizeof(in);
+	char text[8];
+
+	if (bind(fd, (void *)&in, size) || listen(fd, 1) || getsockname(fd, (void *)&in, &size))
+		err(1, "server");
+
+	if (!fork()) {
+		fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, IPPROTO_TCP);
+		_exit(connect(fd, (void *)&in, size) || send(fd, "ping", 4, MSG_NOSIGNAL) != 4 ||
+		      recv(fd, text, 4, MSG_WAITALL) != 4);
+	}
+
+	fd = accept4(fd, NULL, NULL, SOCK_CLOEXEC);
+	if (recv(fd, text, 4, 0) != 4 || write(fd, "pong", 4) != 4)
+		err(1, "conversation");
+	shutdown(fd, SHUT_WR);
+	wait(NULL);
+}
+
+/* Prints the results, so that a test can see that tracing changes none. */
+static void hostile(void)
+{
+	static char *argv[5001], *long_argv[21];
+	char *endless = memset(pages(2 * ENDLESS_SIZE), 'a', ENDLESS_SIZE);
+	char *controls = memset(pages(4096), 1, 4000);
+	char *bad_argv[] = { "first", BAD_POINTER, "third", NULL };
+	struct iovec many[20];
+	unsigned int i;
+
+	munmap(endless + ENDLESS_SIZE, ENDLESS_SIZE);
+	for (i = 0; i < ARRAY_SIZE(argv) - 1; i++)
+		argv[i] = "arg";
+	for (i = 0; i < ARRAY_SIZE(long_argv) - 1; i++)
+		long_argv[i] = controls;
+	for (i = 0; i < ARRAY_SIZE(many); i++)
+		many[i] = (struct iovec){ controls, 4000 };
+	prctl(PR_SET_NAME, "a\nb\033[2J\xc2\x9b");
+
+#define TRY(call) printf("%d\n", (call) < 0 ? errno : 0)
+	TRY(open_path("new\nline \"quoted\" \\ \033[31m1 \xc3\xa9", O_RDONLY));
+	TRY(open_path(BAD_POINTER, O_RDONLY));
+	TRY(open_path(NULL, O_RDONLY));
+	TRY(open_path(endless, O_RDONLY));
+	TRY(open_path(endless + ENDLESS_SIZE - 100, O_WRONLY));
+	TRY(open_path(controls, O_RDWR));
+	TRY(syscall(SYS_renameat2, AT_FDCWD, endless, AT_FDCWD, "second", 0));
+	TRY(syscall(SYS_mount, controls, controls, controls, -1L, controls));
+	TRY(syscall(SYS_execve, "/no/many", argv, NULL));
+	TRY(syscall(SYS_execve, "/no/long", long_argv, NULL));
+	TRY(syscall(SYS_execve, "/no/bad", bad_argv, NULL));
+	TRY(syscall(SYS_execve, "/no/list", BAD_POINTER, NULL));
+	TRY(syscall(SYS_write, -1, BAD_POINTER, -1L));
+	TRY(syscall(SYS_writev, -1, many, ARRAY_SIZE(many)));
+	TRY(syscall(SYS_connect, -1, endless, 1 << 30));
+	TRY(syscall(SYS_connect, -1, endless, 1));
+	TRY(syscall(SYS_sendmsg, -1, endless, 0));
+}
+
+/* In a page that nothing has touched, as a program's constants often are. */
+static const void *untouched(const void *bytes, size_t size)
+{
+	int fd = open_path("constants", O_RDWR | O_CREAT | O_EXCL);
+
+	if (fd < 0 || unlink("constants") || write(fd, bytes, size) < 0)
+		err(1, "constants");
+	return mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+}
+
+static void cold_pages(void)
+{
+	const char *argv[] = { self, "nothing", untouched("cold argument", 14), NULL };
+
+	open_path(untouched("/cold/path", 11), O_RDONLY);
+	execv(untouched(self, strlen(self) + 1), (char **)argv);
+}
+
+static void *open_fifo(void *path)
+{
+	return (void *)open_path(path, O_RDONLY);
+}
+
+/* While the call blocks, and after it. */
+static void overwrite(void)
+{
+	char path[] = "fifo-before";
+	pthread_t thread;
+
+	mkfifo(path, 0600);
+	thread = start_thread(open_fifo, path);
+	while (open_path("./fifo-before", O_WRONLY | O_NONBLOCK) < 0)
+		usleep(10000);
+	strcpy(path, "fifo-after");
+	pthread_join(thread, NULL);
+}
+
+static void *read_pipe(void *unused)
+{
+	char c;
+
+	return (void *)syscall(SYS_read, pipe_fds[0], &c, 1);
+}
+
+/* The threads block until there is something on standard input. */
+static void crowd(void)
+{
+	static const char bytes[BLOCKED_THREADS];
+	pthread_t threads[BLOCKED_THREADS];
+	int i;
+
+	if (pipe(pipe_fds))
+		err(1, "pipe");
+	pipe_fds[0] = dup2(pipe_fds[0], 50);
+
+	for (i = 0; i < BLOCKED_THREADS; i++)
+		threads[i] = start_thread(read_pipe, NULL);
+	if (getchar() == EOF || write(pipe_fds[1], bytes, sizeof(bytes)) < 0)
+		err(1, "release");
+	for (i = 0; i < BLOCKED_THREADS; i++)
+		pthread_join(threads[i], NULL);
+}
+
+static void *work(void *name)
+{
+	close(open_path(name, O_WRONLY | O_CREAT));
+	unlink(name);
+	return NULL;
+}
+
+static void threads(void)
+{
+	pthread_t first = start_thread(work, "first"), second = start_thread(work, "second");
+
+	pthread_join(first, NULL);
+	pthread_join(second, NULL);
+}
+
+static void forks(void)
+{
+	pid_t child = fork();
+
+	if (!child)
+		syscall(SYS_exit_group, 7);
+	printf("%d\n", child);
+	wait(NULL);
+}
+
+static void *execute(void *unused)
+{
+	execl(self, self, "nothing", "from a thread", NULL);
+	err(1, "execl");
+}
+
+static void thread_exec(void)
+{
+	pthread_join(start_thread(execute, NULL), NULL);
+}
+
+static void interrupted(void)
+{
+	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_SIGINFO };
+	struct itimerval often = { { 0, 200000 }, { 0, 200000 } };
+
+	if (pipe(pipe_fds) || sigaction(SIGALRM, &action, NULL) ||
+	    setitimer(ITIMER_REAL, &often, NULL))
+		err(1, "setting up");
+	read_pipe(NULL);
+	usleep(30000000);
+}
+
+#define ACT_ON(nr, action) \
+	BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, nr, 0, 1), BPF_STMT(BPF_RET | BPF_K, action)
+
+static void refused(void)
+{
+	struct sock_filter filter[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+		ACT_ON(SYS_mkdirat, SECCOMP_RET_ERRNO | EPERM),
+		ACT_ON(SYS_getsid, SECCOMP_RET_TRAP),
+		ACT_ON(SYS_getpgid, SECCOMP_RET_KILL_PROCESS),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
+	char path[] = "/refused";
+
+	syscall(UNKNOWN_NR, 1, 2, 3, 4, 5, 6);
+
+	signal(SIGSYS, on_signal);
+	if (prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program))
+		err(KSFT_SKIP, "seccomp");
+	syscall(SYS_mkdirat, AT_FDCWD, path, 0755);
+	syscall(SYS_getsid, 11);
+	syscall(SYS_getpgid, 12);
+}
+
+/* The kernel emulates this with the function of time(), outside any system call. */
+static void vsyscall(void)
+{
+#ifdef __x86_64__
+	((long (*)(long *))0xffffffffff600400)(NULL);
+	syscall(SYS_time, NULL);
+#endif
+}
+
+static void nothing(void)
+{
+}
+
+int main(int argc, char **argv)
+{
+#define CASE(fn) { #fn, fn }
+	static const struct {
+		const char	*name;
+		void		(*run)(void);
+	} cases[] = {
+		CASE(files), CASE(memory_and_signals), CASE(sockets), CASE(converse), CASE(hostile),
+		CASE(cold_pages), CASE(overwrite), CASE(crowd), CASE(threads), CASE(forks),
+		CASE(thread_exec), CASE(interrupted), CASE(refused), CASE(vsyscall), CASE(nothing),
+	};
+	unsigned int i;
+
+	self = argv[0];
+	for (i = 0; argc > 1 && i < ARRAY_SIZE(cases); i++) {
+		if (!strcmp(argv[1], cases[i].name)) {
+			cases[i].run();
+			return 0;
+		}
+	}
+	errx(2, "usage: syscall-cases CASE");
+}
