@@ -8,6 +8,7 @@ new_root() {
 
 	need cpio "$EMULATOR" "$LIBC"
 	mkdir -p "$root"/{bin,dev,proc,sys,tmp,mnt,lib/modules}
+	# shellcheck disable=SC2153 # lib.sh sets ROOT
 	cp "$("$ROOT/rig/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
 	ln -s busybox "$root/bin/sh"
 	cp "$ROOT/rig/guest/init" "$root/init"

@@ -151,7 +151,8 @@ static unsigned long fgraph_users_of(unsigned long func)
 		int idx = __ffs(slots);
 		struct fgraph_ops *gops = fgraph_slot_user(idx);
 
-		if (gops && (fgraph_filter_is_moot(gops) || ftrace_ops_test(&gops->ops, func, NULL)))
+		if (gops &&
+		    (fgraph_filter_is_moot(gops) || ftrace_ops_test(&gops->ops, func, NULL)))
 			users |= BIT(idx);
 	}
 	return users;

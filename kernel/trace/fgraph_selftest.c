@@ -16,7 +16,7 @@
 #include "trace.h"
 
 /* Called through pointers, so that the compiler can neither clone nor see into them. */
-#define CALL(fn, ...) ({ typeof(&fn) __fn = fn; OPTIMIZER_HIDE_VAR(__fn); __fn(__VA_ARGS__); })
+#define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
 
 #define EXPECT(cond)								\
 do {										\

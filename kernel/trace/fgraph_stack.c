@@ -15,7 +15,7 @@
 
 static_assert(FGRAPH_MAX_FRAMES >= 128);
 static_assert(FGRAPH_MAX_FRAMES <= FTRACE_RETFUNC_DEPTH);
-static_assert(FGRAPH_MAX_USERS <= BITS_PER_TYPE(((struct ftrace_ret_stack *)0)->users));
+static_assert(sizeof_field(struct ftrace_ret_stack, users) * BITS_PER_BYTE >= FGRAPH_MAX_USERS);
 
 /* Whether new tasks get a stack. Changes under fgraph_lock. */
 static bool fgraph_stacks_wanted __read_mostly;
@@ -55,7 +55,7 @@ static void fgraph_stacks_free(struct llist_head *list)
 }
 
 /* Idle tasks are on no task list. @fn must not sleep. */
-static void fgraph_for_each_task(void (*fn)(struct task_struct *task, void *data), void *data)
+static void fgraph_visit_tasks(void (*fn)(struct task_struct *task, void *data), void *data)
 {
 	struct task_struct *leader, *task;
 	int cpu;
@@ -165,7 +165,7 @@ int fgraph_stacks_give(void)
 
 	/* The first round counts and the second gives: new tasks see to themselves. */
 	for (;;) {
-		fgraph_for_each_task(fgraph_give_one, &handout);
+		fgraph_visit_tasks(fgraph_give_one, &handout);
 		if (!handout.lacking)
 			break;
 
@@ -198,7 +198,7 @@ void fgraph_stacks_take_back(void)
 
 	WRITE_ONCE(fgraph_stacks_wanted, false);
 	unregister_trace_sched_switch(fgraph_sched_switch, NULL);
-	fgraph_for_each_task(fgraph_take_one, &unused);
+	fgraph_visit_tasks(fgraph_take_one, &unused);
 
 	/* For the probe, unwinders and the last steps of a pop. */
 	synchronize_rcu_tasks_rude();

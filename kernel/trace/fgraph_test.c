@@ -21,7 +21,7 @@
 #include <linux/slab.h>
 
 /* Through a pointer, so that the compiler can neither clone nor see into it. */
-#define CALL(fn, ...) ({ typeof(&fn) __fn = fn; OPTIMIZER_HIDE_VAR(__fn); __fn(__VA_ARGS__); })
+#define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
 
 /* These have to fit the kernel's stack, and the patience of a test. */
 #define MAX_RECURSION	300

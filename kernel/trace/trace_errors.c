@@ -19,7 +19,9 @@ static int parse_errno(const char *word)
 		const char	*name;
 		int		value;
 	} second_names[] = {
-		{ "EWOULDBLOCK", EWOULDBLOCK }, { "EDEADLOCK", EDEADLOCK }, { "ENOTSUP", EOPNOTSUPP },
+		{ "EWOULDBLOCK", EWOULDBLOCK },
+		{ "EDEADLOCK", EDEADLOCK },
+		{ "ENOTSUP", EOPNOTSUPP },
 	};
 	unsigned int n;
 

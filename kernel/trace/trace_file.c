@@ -44,7 +44,7 @@ int trace_file_release(struct inode *inode, struct file *file)
  * struct trace_list - an open list
  * @ops: which
  * @file: the open file
- * @lock: for the rest, against writers that share the file
+ * @lock: against writers that share the file
  * @written: bytes so far
  * @refused: a word was, so nothing is stored
  * @in_comment: between a '#' and the end of its line
@@ -55,7 +55,7 @@ int trace_file_release(struct inode *inode, struct file *file)
 struct trace_list {
 	const struct trace_list_ops	*ops;
 	struct file			*file;
-	struct mutex			lock;
+	struct mutex			lock;	/* the fields below */
 	size_t				written;
 	bool				refused;
 	bool				in_comment;

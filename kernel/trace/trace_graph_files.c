@@ -62,6 +62,7 @@ static int graph_stats_show(struct seq_file *m, void *unused)
 		seq_printf(m, "%s: %lu\n", stat_names[stat], graph_stat(m->private, stat));
 	return 0;
 }
+
 DEFINE_TRACE_FILE(graph_stats, NULL);
 
 static int max_graph_depth_show(struct seq_file *m, void *unused)
@@ -86,6 +87,7 @@ static ssize_t max_graph_depth_write(struct file *file, const char __user *ubuf,
 	WRITE_ONCE(tr->graph->max_depth, depth);
 	return count;
 }
+
 DEFINE_TRACE_FILE(max_graph_depth, max_graph_depth_write);
 
 static int tracing_thresh_show(struct seq_file *m, void *unused)
@@ -114,6 +116,7 @@ static ssize_t tracing_thresh_write(struct file *file, const char __user *ubuf, 
 	mutex_unlock(&trace_types_lock);
 	return count;
 }
+
 DEFINE_TRACE_FILE(tracing_thresh, tracing_thresh_write);
 
 static void show_user(struct fgraph_ops *gops, void *data)
@@ -145,6 +148,7 @@ static int fgraph_users_show(struct seq_file *m, void *unused)
 	fgraph_for_each_user(show_user, m);
 	return 0;
 }
+
 DEFINE_TRACE_FILE(fgraph_users, NULL);
 
 void trace_graph_create_files(struct trace_array *tr, struct dentry *dir)

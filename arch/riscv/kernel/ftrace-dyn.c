@@ -16,13 +16,13 @@
  *
  * What ftrace_caller does is data, not code: it calls ftrace_caller_target.
  */
+#include <linux/cacheflush.h>
 #include <linux/ftrace.h>
 #include <linux/memory.h>
 #include <linux/mm.h>
 #include <linux/module.h>
 #include <linux/smp.h>
 #include <linux/uaccess.h>
-#include <asm/cacheflush.h>
 #include <asm/fixmap.h>
 #include <asm/patch.h>
 

@@ -175,6 +175,11 @@ static void put_sigset(struct trace_seq *s, u64 set)
 
 static void put_mode(struct trace_seq *s, umode_t mode)
 {
+	trace_seq_printf(s, "0%02o", mode);
+}
+
+static void put_node_mode(struct trace_seq *s, umode_t mode)
+{
 	static const char * const types[(S_IFMT >> 12) + 1] = {
 		[S_IFIFO >> 12] = "S_IFIFO|", [S_IFCHR >> 12] = "S_IFCHR|",
 		[S_IFDIR >> 12] = "S_IFDIR|", [S_IFBLK >> 12] = "S_IFBLK|",
@@ -183,7 +188,8 @@ static void put_mode(struct trace_seq *s, umode_t mode)
 	};
 	const char *type = types[mode >> 12];
 
-	trace_seq_printf(s, "%s0%02o", type ?: "", type ? mode & ~S_IFMT : mode);
+	trace_seq_puts(s, type ?: "");
+	put_mode(s, type ? mode & ~S_IFMT : mode);
 }
 
 static void put_fd_path(struct decoder *d)
@@ -397,6 +403,9 @@ static void put_arg(struct decoder *d, const struct syscall_abi *abi, enum sysca
 	case ARG_CREATE_MODE:
 		put_mode(s, *reg);
 		break;
+	case ARG_NODE_MODE:
+		put_node_mode(s, *reg);
+		break;
 	case ARG_SIGNAL:
 		put_signal(s, "SIG", *reg);
 		break;
@@ -426,7 +435,9 @@ static void put_arg(struct decoder *d, const struct syscall_abi *abi, enum sysca
 
 static unsigned int room_for(enum syscall_arg kind)
 {
-	return kind < ARG_FIRST_SYMBOLIC && kind != ARG_CLONE_FLAGS ? ROOM_FOR_NUMBER : ROOM_FOR_MORE;
+	if (kind < ARG_FIRST_SYMBOLIC && kind != ARG_CLONE_FLAGS)
+		return ROOM_FOR_NUMBER;
+	return ROOM_FOR_MORE;
 }
 
 /* "(...)", cut to leave the text no longer than @end. */
@@ -471,7 +482,8 @@ void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry 
 		trace_seq_putc(s, '?');
 	else if (name)
 		trace_seq_printf(s, "%ld %s", record->ret, name);
-	else if (IS_ERR_VALUE(record->ret) || !(call->flags & (CALL_GIVES_ADDRESS | CALL_GIVES_MODE)))
+	else if (IS_ERR_VALUE(record->ret) ||
+		 !(call->flags & (CALL_GIVES_ADDRESS | CALL_GIVES_MODE)))
 		trace_seq_printf(s, "%ld", record->ret);
 	else if (call->flags & CALL_GIVES_MODE)
 		put_mode(s, record->ret);

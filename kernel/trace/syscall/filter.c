@@ -54,6 +54,7 @@ static int available_syscalls_show(struct seq_file *m, void *unused)
 
 	return min(ret, 0);
 }
+
 DEFINE_TRACE_FILE(available_syscalls, NULL);
 
 static int filter_show(struct seq_file *m, struct trace_array *tr)
@@ -136,6 +137,7 @@ static ssize_t syscall_user_buf_size_write(struct file *file, const char __user 
 	WRITE_ONCE(tr->graph->syscall.buf_size, size);
 	return count;
 }
+
 DEFINE_TRACE_FILE(syscall_user_buf_size, syscall_user_buf_size_write);
 
 void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir)

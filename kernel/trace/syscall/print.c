@@ -189,10 +189,10 @@ static enum print_line_t print_exit(struct trace_iterator *iter, int flags,
 
 int __init syscall_print_init(void)
 {
-	static struct trace_event_functions enter_functions = { .trace = print_enter };
-	static struct trace_event_functions exit_functions = { .trace = print_exit };
-	static struct trace_event enter = { .type = TRACE_SYSCALL_ENTER, .funcs = &enter_functions };
-	static struct trace_event exit = { .type = TRACE_SYSCALL_EXIT, .funcs = &exit_functions };
+	static struct trace_event_functions enter_funcs = { .trace = print_enter };
+	static struct trace_event_functions exit_funcs = { .trace = print_exit };
+	static struct trace_event enter = { .type = TRACE_SYSCALL_ENTER, .funcs = &enter_funcs };
+	static struct trace_event exit = { .type = TRACE_SYSCALL_EXIT, .funcs = &exit_funcs };
 
 	return register_trace_event(&enter) && register_trace_event(&exit) ? 0 : -EINVAL;
 }

@@ -69,19 +69,30 @@ static void __init make_calls(void)
 	*regs = saved;
 }
 
+static void * __init next_record(struct trace_buffer *buffer, int type)
+{
+	struct ring_buffer_event *event;
+	struct trace_entry *record;
+
+	event = ring_buffer_consume(buffer, smp_processor_id(), NULL, NULL);
+	if (!event)
+		return NULL;
+
+	record = ring_buffer_event_data(event);
+	return record->type == type ? record : NULL;
+}
+
 /* The next two records are the call @nr, with this @result. */
 static bool __init was_recorded(struct trace_buffer *buffer, int nr, long result)
 {
-	struct ring_buffer_event *event = ring_buffer_consume(buffer, smp_processor_id(), NULL, NULL);
-	struct syscall_enter_entry *enter = event ? ring_buffer_event_data(event) : NULL;
+	struct syscall_enter_entry *enter = next_record(buffer, TRACE_SYSCALL_ENTER);
 	struct syscall_exit_entry *exit;
 
-	if (!enter || enter->ent.type != TRACE_SYSCALL_ENTER || enter->nr != nr)
+	if (!enter || enter->nr != nr)
 		return false;
 
-	event = ring_buffer_consume(buffer, smp_processor_id(), NULL, NULL);
-	exit = event ? ring_buffer_event_data(event) : NULL;
-	return exit && exit->ent.type == TRACE_SYSCALL_EXIT && exit->nr == nr && exit->ret == result;
+	exit = next_record(buffer, TRACE_SYSCALL_EXIT);
+	return exit && exit->nr == nr && exit->ret == result;
 }
 
 int __init syscall_selftest(struct tracer *tracer, struct trace_array *tr)

@@ -70,6 +70,7 @@ enum syscall_arg {
 	ARG_HEX,
 	ARG_PTR,
 	ARG_MODE,
+	ARG_NODE_MODE,		/* with a file type */
 	ARG_CREATE_MODE,	/* only if the open flags before it create a file */
 	ARG_SIGNAL,
 	ARG_CLONE_FLAGS,
@@ -189,6 +190,7 @@ extern struct syscall *syscall_table;
 extern unsigned int syscall_table_size;
 extern unsigned int syscall_abi_start[SYSCALL_MAX_ABIS];
 int syscall_table_init(void);
+unsigned long syscall_site_of(unsigned long function);
 
 static __always_inline unsigned int syscall_index(unsigned int abi, int nr)
 {

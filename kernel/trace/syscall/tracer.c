@@ -208,7 +208,7 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 	if (syscall_abis[open->abi].short_regs)
 		result = (int)result;
 
-	failed = unlikely(IS_ERR_VALUE(result)) && trace_errors_match(errors, result) &&
+	failed = IS_ERR_VALUE(result) && trace_errors_match(errors, result) &&
 		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);
 
 	if (likely(open->state == WRITTEN)) {
@@ -458,7 +458,7 @@ static struct tracer syscall_tracer __tracer_data = {
 
 static int __init syscall_tracer_init(void)
 {
-	exec_site = ftrace_location((unsigned long)begin_new_exec & ~1UL);
+	exec_site = syscall_site_of((unsigned long)begin_new_exec);
 	if (!exec_site)
 		return -ENODEV;
 

@@ -35,7 +35,7 @@
 #define BAD_POINTER	((void *)0x1230)
 #define UNKNOWN_NR	9999
 #define BLOCKED_THREADS	300
-#define ENDLESS_SIZE	(1 << 16)
+#define ENDLESS_SIZE	65536
 
 static char *self;
 static int pipe_fds[2];
@@ -324,7 +324,7 @@ static void refused(void)
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
 	struct sock_fprog program = { ARRAY_SIZE(filter), filter };
-	char path[] = "/refused";
+	char path[] = "/forbidden";
 
 	syscall(UNKNOWN_NR, 1, 2, 3, 4, 5, 6);
 
