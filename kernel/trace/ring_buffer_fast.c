@@ -81,8 +81,11 @@ void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u
 	rb_time_set(&cpu_buffer->before_stamp, now);
 
 	/* C, but only if nothing was written since A, for then @after is stale. */
-	if (unlikely(local_cmpxchg(&tail_page->write, write, write + length) != write))
+	if (unlikely(local_cmpxchg(&tail_page->write, write, write + length) != write)) {
+		/* B may have made a nested writer's stale write_stamp look right. */
+		rb_time_set(&cpu_buffer->before_stamp, 0);
 		return rb_fast_decline(cpu_buffer);
+	}
 
 	/* D */
 	rb_time_set(&cpu_buffer->write_stamp, now);

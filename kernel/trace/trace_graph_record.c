@@ -10,7 +10,7 @@
 int __trace_graph_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
 			unsigned int trace_ctx)
 {
-	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
 	struct ftrace_graph_ent_entry *record;
 	struct ring_buffer_event *event;
 
@@ -27,7 +27,7 @@ int __trace_graph_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
 int __trace_graph_return(struct trace_array *tr, struct ftrace_graph_ret *trace,
 			 unsigned int trace_ctx)
 {
-	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
 	struct ftrace_graph_ret_entry *record;
 	struct ring_buffer_event *event;
 
@@ -51,7 +51,7 @@ void trace_graph_count(struct trace_array *tr, int stat)
 /* Returns whether the record was written. */
 static __always_inline bool graph_write_entry(struct trace_array *tr, struct fgraph_entry *entry)
 {
-	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
 	unsigned int trace_ctx = tracing_gen_ctx_dec();
 	u64 now = fgraph_calltime(entry);
 	struct ftrace_graph_ent_entry *record;
@@ -70,7 +70,7 @@ static __always_inline bool graph_write_entry(struct trace_array *tr, struct fgr
 static __always_inline bool graph_write_return(struct trace_array *tr,
 					       struct ftrace_graph_ret *trace)
 {
-	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
 	unsigned int trace_ctx = tracing_gen_ctx_dec();
 	struct ftrace_graph_ret_entry *record;
 

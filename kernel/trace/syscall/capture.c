@@ -243,6 +243,7 @@ static void copy_arg(struct capture *c, enum syscall_arg kind, const unsigned lo
 		copy_argv(c, reg[0]);
 		break;
 	case ARG_BUFFER:
+	case ARG_OPTION_VALUE:
 		if (c->buf_size)
 			copy_bytes(c, reg[0], reg[1], c->buf_size);
 		break;

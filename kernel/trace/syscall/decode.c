@@ -347,6 +347,8 @@ static void put_copied(struct decoder *d, enum syscall_arg kind, unsigned long a
 		put_pointer(d->s, address);
 	else if (kind == ARG_ARGV || kind == ARG_IOVEC)
 		put_list(d, item, kind == ARG_IOVEC);
+	else if (kind == ARG_OPTION_VALUE && item->size == sizeof(int) && !item->flags)
+		trace_seq_printf(d->s, "[%d]", get_unaligned((const int *)item->bytes));
 	else if (kind == ARG_SOCKADDR)
 		put_sockaddr(d, item);
 	else if (kind == ARG_MSGHDR)

@@ -236,7 +236,7 @@ static const struct syscall_spec specs[] __initconst = {
 	{ "sendto", CALL_NETWORK,
 	  { ARG_FD, ARG_BUFFER, ARG_SIZE, ARG_MSG_FLAGS, ARG_SOCKADDR, ARG_INT } },
 	{ "setsockopt", CALL_NETWORK,
-	  { ARG_FD, ARG_SOCK_LEVEL, ARG_SOCK_OPTION, ARG_BUFFER, ARG_INT } },
+	  { ARG_FD, ARG_SOCK_LEVEL, ARG_SOCK_OPTION, ARG_OPTION_VALUE, ARG_INT } },
 	{ "shutdown", CALL_NETWORK, { ARG_FD, ARG_SHUT_HOW } },
 	{ "socket", CALL_NETWORK | CALL_GIVES_FD, { ARG_FAMILY, ARG_SOCK_TYPE, ARG_IP_PROTOCOL } },
 	{ "socketcall", CALL_NETWORK | CALL_DESC, { ARG_SOCKETCALL, ARG_PTR } },

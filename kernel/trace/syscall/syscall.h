@@ -131,6 +131,7 @@ enum syscall_arg {
 	ARG_STRING,
 	ARG_ARGV,
 	ARG_BUFFER,		/* its length is next */
+	ARG_OPTION_VALUE,	/* the same, but mostly an int */
 	ARG_IOVEC,		/* the count is next */
 	ARG_SOCKADDR,		/* its length is next */
 	ARG_MSGHDR,

@@ -68,28 +68,35 @@ static __always_inline bool identify(struct trace_array *tr, struct open_call *o
 	return set_has(&tr->graph->syscall.filter, open->index);
 }
 
-/* NULL if the record was refused. *@event is for commit(). */
+/* What commit() needs. A snapshot can swap the instance's buffer in between. */
+struct reservation {
+	struct trace_buffer		*buffer;
+	struct ring_buffer_event	*event;		/* NULL on the fast path */
+};
+
+/* NULL if the record was refused. */
 static __always_inline void *reserve(struct trace_array *tr, int type, unsigned int size, u64 now,
-				     struct ring_buffer_event **event)
+				     struct reservation *res)
 {
-	struct trace_buffer *buffer = tr->array_buffer.buffer;
+	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
 	/* A call begins and ends with nothing disabled; what is now is the tracer's doing. */
 	const unsigned int trace_ctx = 0;
 	void *record;
 
-	*event = NULL;
+	res->buffer = buffer;
+	res->event = NULL;
 	if (unlikely(graph_cpu_disabled(tr)))
 		return NULL;
 
 	size = ALIGN(size, sizeof(u64));
 	record = graph_fast_reserve(buffer, type, size, trace_ctx, now);
 	if (unlikely(!record)) {
-		*event = trace_buffer_lock_reserve(buffer, type, size, trace_ctx);
-		if (!*event) {
+		res->event = trace_buffer_lock_reserve(buffer, type, size, trace_ctx);
+		if (!res->event) {
 			trace_graph_count(tr, GRAPH_STAT_DROPPED);
 			return NULL;
 		}
-		record = ring_buffer_event_data(*event);
+		record = ring_buffer_event_data(res->event);
 	}
 
 	/* The padding */
@@ -97,12 +104,12 @@ static __always_inline void *reserve(struct trace_array *tr, int type, unsigned 
 	return record;
 }
 
-static __always_inline void commit(struct trace_array *tr, struct ring_buffer_event *event)
+static __always_inline void commit(const struct reservation *res)
 {
-	if (event)
-		trace_buffer_unlock_commit_nostack(tr->array_buffer.buffer, event);
+	if (res->event)
+		trace_buffer_unlock_commit_nostack(res->buffer, res->event);
 	else
-		ring_buffer_fast_commit(tr->array_buffer.buffer);
+		ring_buffer_fast_commit(res->buffer);
 }
 
 /* Calls begin and end in process context, so nothing else uses it on this CPU. */
@@ -125,8 +132,8 @@ static int write_enter(struct trace_array *tr, const struct open_call *open, uns
 	bool fd_paths = syscall->flags.val & SYSCALL_OPT_FD_PATH;
 	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
 	struct syscall_enter_entry *record;
-	struct ring_buffer_event *event;
 	struct syscall_data *data = NULL;
+	struct reservation res;
 	unsigned int i, guard, size = 0;
 
 	syscall_get_arguments(current, current_pt_regs(), args);
@@ -142,8 +149,7 @@ static int write_enter(struct trace_array *tr, const struct open_call *open, uns
 		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
 	}
 
-	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now,
-			 &event);
+	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now, &res);
 	if (!record)
 		return -ENOSPC;
 
@@ -155,7 +161,7 @@ static int write_enter(struct trace_array *tr, const struct open_call *open, uns
 	memcpy(record->args, args, sizeof(args));
 	if (size)
 		memcpy(record->data, data->bytes, size);
-	commit(tr, event);
+	commit(&res);
 
 	return flags;
 }
@@ -165,8 +171,8 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 {
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	struct syscall_exit_entry *record;
-	struct ring_buffer_event *event;
 	struct syscall_data *data = NULL;
+	struct reservation res;
 	unsigned int guard, size = 0;
 
 	if (unlikely(syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
@@ -178,8 +184,7 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 		size = data->size;
 	}
 
-	record = reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size, now,
-			 &event);
+	record = reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size, now, &res);
 	if (!record)
 		return false;
 
@@ -192,7 +197,7 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 	record->ret = result;
 	if (size)
 		memcpy(record->data, data->bytes, size);
-	commit(tr, event);
+	commit(&res);
 
 	return true;
 }
