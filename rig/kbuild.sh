@@ -3,12 +3,13 @@
 # Configuring and building a kernel. Callers set TREE and OUT, and call select_arch.
 
 need_toolchain() {
-	need make gcc libc6-dev "$COMPILER" bc bison flex libelf-dev perl
+	need make gcc libc6-dev "$COMPILER" bc bison flex libelf-dev perl pahole zlib1g-dev python3
 }
 
+# BTF has no use for the places of variables, which are slow to work out.
 kmake() {
 	make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
-		KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig "$@"
+		KCFLAGS=-fno-var-tracking KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig "$@"
 }
 
 # configure FRAGMENT...: allnoconfig plus the fragments; the last word on a symbol wins.
