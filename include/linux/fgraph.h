@@ -35,6 +35,8 @@ enum fgraph_miss {
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
+struct fgraph_task_state;
+
 /**
  * struct fgraph_ops - a user of the function graph core
  * @entryfunc: called on entry; returns non-zero to get the call's return too
@@ -63,6 +65,9 @@ struct fgraph_ops {
 	unsigned int		slot_bit;	/* BIT(idx) */
 	unsigned long		seq;		/* which registration; 0 if none */
 	const char		*instance;	/* set by tracers that have one */
+	/* A task has ended, or a CPU has died, inside calls that the user accepted. */
+	void			(*abandonfunc)(struct fgraph_task_state *state,
+					       struct fgraph_ops *gops);
 	/* public: */
 	struct ftrace_ops	ops;
 };
@@ -75,6 +80,19 @@ void *fgraph_retrieve_data(int idx, int *size_bytes);
 
 int fgraph_get_argument(struct ftrace_graph_ent *trace, unsigned int n,
 			unsigned long *value);
+
+/**
+ * struct fgraph_args - the argument registers, where there is no &struct ftrace_regs
+ * @count: how many the architecture has
+ * @regs: in the order of the arguments
+ */
+struct fgraph_args {
+	unsigned int	count;
+	unsigned long	regs[4];
+};
+
+int function_graph_enter_args(unsigned long ret, unsigned long func, unsigned long frame_pointer,
+			      unsigned long *retp, const struct fgraph_args *args);
 
 /* What a hooked function's return address is replaced with. */
 static __always_inline unsigned long fgraph_return_address(void)

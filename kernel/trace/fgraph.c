@@ -76,19 +76,34 @@ static int fgraph_find_slot(struct fgraph_ops *gops)
 	return -1;
 }
 
+/* Callbacks can begin, and each task starts from nothing. */
+static void fgraph_number_user(struct fgraph_ops *gops)
+{
+	if (!++fgraph_last_seq)
+		fgraph_last_seq++;
+
+	if (!fgraph_get_direct_user() || fgraph_get_direct_user() == gops)
+		fgraph_set_direct_user(gops);
+
+	/* Pairs with fgraph_user_seq(): who sees the number sees @idx and the callbacks. */
+	smp_store_release(&gops->seq, fgraph_last_seq);
+}
+
+/* When this returns, no callback is running, and none begins. */
+static void fgraph_quiet_user(struct fgraph_ops *gops)
+{
+	WRITE_ONCE(gops->seq, 0);
+	/* Plain RCU would miss a callback that runs in idle. */
+	synchronize_rcu_tasks_rude();
+}
+
 static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 {
 	ftrace_graph_prepare_ops(&gops->ops);
 	gops->idx = idx;
 	gops->slot_bit = BIT(idx);
-	if (!++fgraph_last_seq)
-		fgraph_last_seq++;
+	fgraph_number_user(gops);
 
-	if (!fgraph_get_direct_user())
-		fgraph_set_direct_user(gops);
-
-	/* Pairs with fgraph_user_seq(): who sees the number sees @idx. */
-	smp_store_release(&gops->seq, fgraph_last_seq);
 	/* Pairs with fgraph_slot_user(): who sees the user sees it whole. */
 	smp_store_release(&fgraph_slots[idx], gops);
 	WRITE_ONCE(fgraph_active_slots, fgraph_active_slots | BIT(idx));
@@ -98,10 +113,7 @@ static void fgraph_leave_slot(struct fgraph_ops *gops)
 {
 	WRITE_ONCE(fgraph_active_slots, fgraph_active_slots & ~BIT(gops->idx));
 	WRITE_ONCE(fgraph_slots[gops->idx], NULL);
-	WRITE_ONCE(gops->seq, 0);
-
-	/* Plain RCU would miss a callback that runs in idle. */
-	synchronize_rcu_tasks_rude();
+	fgraph_quiet_user(gops);
 
 	if (fgraph_get_direct_user() == gops)
 		fgraph_set_direct_user(fgraph_active_slots ?
@@ -207,6 +219,23 @@ void unregister_ftrace_graph(struct fgraph_ops *gops)
 	mutex_unlock(&fgraph_lock);
 }
 EXPORT_SYMBOL_GPL(unregister_ftrace_graph);
+
+/*
+ * Like unregistering, but the slot and the call sites are kept. Until
+ * fgraph_resume_user(), the callbacks and what they use can be changed.
+ */
+void fgraph_suspend_user(struct fgraph_ops *gops)
+{
+	mutex_lock(&fgraph_lock);
+	fgraph_quiet_user(gops);
+}
+
+/* The calls that were open get no return. */
+void fgraph_resume_user(struct fgraph_ops *gops)
+{
+	fgraph_number_user(gops);
+	mutex_unlock(&fgraph_lock);
+}
 
 /* Only a hint: somebody else may take the slot first. */
 bool fgraph_has_free_slot(void)

@@ -58,7 +58,7 @@ static __always_inline bool fgraph_is_direct(struct fgraph_ops *gops)
 
 static __always_inline unsigned long fgraph_user_seq(struct fgraph_ops *gops)
 {
-	/* Pairs with fgraph_take_slot(). */
+	/* Pairs with fgraph_number_user(). */
 	return smp_load_acquire(&gops->seq);
 }
 
@@ -121,8 +121,7 @@ fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned 
 
 	if (unlikely(READ_ONCE(state->seq) != seq)) {
 		state->depth = 0;
-		state->data[0] = 0;
-		state->data[1] = 0;
+		memset(state->data, 0, sizeof(state->data));
 		/* An interrupt that sees the new number must see nothing of the old user. */
 		barrier();
 		WRITE_ONCE(state->seq, seq);
@@ -304,8 +303,7 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry)
  * that is cheaper than the registers that would have to be saved to keep it.
  */
 static __always_inline bool fgraph_push(unsigned long func, unsigned long *parent,
-					struct fgraph_ops *gops, bool shared,
-					struct ftrace_regs *fregs,
+					struct fgraph_ops *gops, bool shared, const void *regs,
 					unsigned long frame_pointer, unsigned long *retp)
 {
 	struct fgraph_entry entry __uninitialized;
@@ -314,7 +312,7 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 	unsigned long seq = 0;
 
 	entry.parent = parent;
-	entry.fregs = fregs;
+	entry.regs = regs;
 	entry.calltime = 0;
 	entry.guard = fgraph_guard_enter();
 
@@ -350,11 +348,10 @@ out:
 	return accepted;
 }
 
-static noinline bool fgraph_push_shared(unsigned long func, unsigned long *parent,
-					struct ftrace_regs *fregs,
+static noinline bool fgraph_push_shared(unsigned long func, unsigned long *parent, const void *regs,
 					unsigned long frame_pointer, unsigned long *retp)
 {
-	return fgraph_push(func, parent, NULL, true, fregs, frame_pointer, retp);
+	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp);
 }
 
 /**
@@ -399,21 +396,29 @@ static bool fgraph_called_by_direct_trampoline(unsigned long ret)
 }
 
 /**
- * function_graph_enter - hook a call, on an architecture that diverts it itself
+ * function_graph_enter_args - hook a call, on an architecture that diverts it itself
  * @ret: the function's return address
  * @func: the call site's address
  * @frame_pointer: as for fgraph_enter()
  * @retp: as for fgraph_enter()
+ * @args: the function's arguments, or NULL
  *
  * Return: 0 if the caller must now divert the return to return_to_handler().
  */
-int function_graph_enter(unsigned long ret, unsigned long func,
-			 unsigned long frame_pointer, unsigned long *retp)
+int function_graph_enter_args(unsigned long ret, unsigned long func, unsigned long frame_pointer,
+			      unsigned long *retp, const struct fgraph_args *args)
 {
 	if (unlikely(ftrace_graph_is_dead()) || fgraph_called_by_direct_trampoline(ret))
 		return -EBUSY;
 
-	return fgraph_push_shared(func, &ret, NULL, frame_pointer, retp) ? 0 : -EBUSY;
+	return fgraph_push_shared(func, &ret, args, frame_pointer, retp) ? 0 : -EBUSY;
+}
+
+/* For architectures that do not hand over the arguments. */
+int function_graph_enter(unsigned long ret, unsigned long func,
+			 unsigned long frame_pointer, unsigned long *retp)
+{
+	return function_graph_enter_args(ret, func, frame_pointer, retp, NULL);
 }
 
 static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fgraph_return *ret,
@@ -512,6 +517,23 @@ unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
 	return address;
 }
 
+/* None of the calls that are open on @stack will return. Its task is not running. */
+void fgraph_abandon_calls(struct fgraph_stack *stack)
+{
+	int idx;
+
+	/* fgraph_quiet_user() waits for this section. */
+	preempt_disable();
+	for (idx = 0; idx < FGRAPH_MAX_USERS; idx++) {
+		struct fgraph_task_state *state = &stack->users[idx];
+		struct fgraph_ops *gops = state->depth ? fgraph_slot_user(idx) : NULL;
+
+		if (gops && state->seq == fgraph_user_seq(gops) && gops->abandonfunc)
+			gops->abandonfunc(state, gops);
+	}
+	preempt_enable();
+}
+
 #ifndef CONFIG_HAVE_FUNCTION_GRAPH_RETVAL
 /* For architectures that do not hand over the return register. */
 unsigned long ftrace_return_to_handler(unsigned long frame_pointer)
@@ -608,15 +630,24 @@ EXPORT_SYMBOL_GPL(fgraph_reserve_data);
 int fgraph_get_argument(struct ftrace_graph_ent *trace, unsigned int n, unsigned long *value)
 {
 #ifdef FGRAPH_NR_ARG_REGS
-	struct ftrace_regs *fregs = fgraph_entry_of(trace)->fregs;
+	struct ftrace_regs *fregs = (void *)fgraph_entry_of(trace)->regs;
 
+	if (!fregs)
+		return -EOPNOTSUPP;
 	if (n >= FGRAPH_NR_ARG_REGS)
 		return -ERANGE;
-	if (fregs) {
-		*value = regs_get_kernel_argument(&fregs->regs, n);
-		return 0;
-	}
+
+	*value = regs_get_kernel_argument(&fregs->regs, n);
+#else
+	const struct fgraph_args *args = fgraph_entry_of(trace)->regs;
+
+	if (!args)
+		return -EOPNOTSUPP;
+	if (n >= args->count)
+		return -ERANGE;
+
+	*value = args->regs[n];
 #endif
-	return -EOPNOTSUPP;
+	return 0;
 }
 EXPORT_SYMBOL_GPL(fgraph_get_argument);

@@ -48,7 +48,7 @@
 struct fgraph_task_state {
 	unsigned long	seq;
 	int		depth;
-	u64		data[2];
+	u64		data[4];
 };
 
 /**
@@ -89,7 +89,8 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
  * @trace: the user's part
  * @frame: names the call among the task's open calls; never 0
  * @state: the user's state in this task; NULL if the task has no stack
- * @fregs: the registers, if the architecture hands them over
+ * @regs: a &struct ftrace_regs with FGRAPH_NR_ARG_REGS, else a &struct fgraph_args;
+ *	NULL if the architecture hands over neither
  * @calltime: 0 until somebody has asked
  * @parent: the core's: where the return address is
  * @guard: the core's: what to put back in current->graph_guard
@@ -100,7 +101,7 @@ struct fgraph_entry {
 	struct ftrace_graph_ent		trace;
 	unsigned int			frame;
 	struct fgraph_task_state	*state;
-	struct ftrace_regs		*fregs;
+	const void			*regs;
 	u64				calltime;
 	unsigned long			*parent;
 	unsigned int			guard;
@@ -158,6 +159,14 @@ static __always_inline void fgraph_set_accepted(struct fgraph_entry *entry, bool
 extern struct fgraph_ops *fgraph_slots[FGRAPH_MAX_USERS];
 extern unsigned long fgraph_active_slots;
 
+/* For whoever registers it. */
+static inline bool fgraph_is_registered(struct fgraph_ops *gops)
+{
+	return gops->seq;
+}
+
+void fgraph_suspend_user(struct fgraph_ops *gops);
+void fgraph_resume_user(struct fgraph_ops *gops);
 bool fgraph_has_free_slot(void);
 void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void *data);
 
@@ -166,6 +175,7 @@ void fgraph_set_direct_user(struct fgraph_ops *gops);
 struct fgraph_ops *fgraph_get_direct_user(void);
 unsigned int fgraph_hide_calls(void);
 void fgraph_show_calls(unsigned int guard);
+void fgraph_abandon_calls(struct fgraph_stack *stack);
 
 /* fgraph_stack.c */
 int fgraph_stacks_give(void);

@@ -229,7 +229,13 @@ void ftrace_graph_post_fork(struct task_struct *task)
 
 void ftrace_graph_exit_task(struct task_struct *task)
 {
-	kfree(task->ret_stack);
+	struct fgraph_stack *stack = task->ret_stack;
+
+	if (!stack)
+		return;
+
+	fgraph_abandon_calls(stack);
+	kfree(stack);
 }
 
 /* The idle task starts from scratch: none of its open calls will return. */
@@ -240,8 +246,10 @@ void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 	/* fgraph_stacks_take_back() waits for this section. */
 	preempt_disable();
 	stack = READ_ONCE(idle->ret_stack);
-	if (stack && stack->top != FGRAPH_STACK_BOTTOM)
+	if (stack && stack->top != FGRAPH_STACK_BOTTOM) {
+		fgraph_abandon_calls(stack);
 		fgraph_stack_empty(stack);
+	}
 	idle->graph_guard = 0;
 	preempt_enable();
 }

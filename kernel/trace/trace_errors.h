@@ -9,8 +9,11 @@
 #include <linux/bitmap.h>
 #include <linux/err.h>
 
+struct chain_pool;
 struct dentry;
 struct trace_array;
+
+#ifdef CONFIG_FUNCTION_GRAPH_ERRORS
 
 /**
  * struct error_set - the contents of set_error_filter
@@ -25,15 +28,19 @@ struct error_set {
 enum error_action { ERROR_NOTHING, ERROR_TRACEOFF, ERROR_SNAPSHOT, NR_ERROR_ACTIONS };
 
 /**
- * struct trace_errors - set_error_filter and error_trigger; zeroed, they are empty
+ * struct trace_errors - set_error_filter, error_trigger and error_pool_kb
  * @filter: changes under trace_types_lock
  * @action: likewise
  * @left: how often @action is still to be taken; negative for always
+ * @pool_kb: the size of the next pool
+ * @pool: for the chains of the instance's tracer, while it wants them
  */
 struct trace_errors {
 	struct error_set	filter;
 	enum error_action	action;
 	atomic_t		left;
+	unsigned int		pool_kb;
+	struct chain_pool	*pool;
 };
 
 /* @err is from -MAX_ERRNO to -1. */
@@ -43,6 +50,25 @@ static inline bool trace_errors_match(struct trace_errors *errors, long err)
 }
 
 void trace_errors_fire(struct trace_errors *errors, struct trace_array *tr);
+struct chain_pool *trace_errors_new_pool(struct trace_array *tr, unsigned int detail_size);
+void trace_errors_set_pool(struct trace_array *tr, struct chain_pool *pool);
+void trace_errors_init(struct trace_errors *errors);
 void trace_errors_create_files(struct trace_array *tr, struct dentry *dir);
+
+#else /* !CONFIG_FUNCTION_GRAPH_ERRORS */
+
+struct trace_errors { };
+
+static inline struct chain_pool *trace_errors_new_pool(struct trace_array *tr,
+						       unsigned int detail_size)
+{
+	return NULL;
+}
+
+static inline void trace_errors_set_pool(struct trace_array *tr, struct chain_pool *pool) { }
+static inline void trace_errors_init(struct trace_errors *errors) { }
+static inline void trace_errors_create_files(struct trace_array *tr, struct dentry *dir) { }
+
+#endif /* CONFIG_FUNCTION_GRAPH_ERRORS */
 
 #endif /* _KERNEL_TRACE_ERRORS_H */

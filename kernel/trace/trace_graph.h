@@ -9,16 +9,26 @@
 #include "ring_buffer_fast.h"
 #include "syscall/instance.h"
 #include "trace.h"
+#include "trace_errors.h"
+#include "trace_graph_detail.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
 /* Beside those in trace.h */
 #define TRACE_GRAPH_PRINT_RETVAL	0x800
 #define TRACE_GRAPH_PRINT_RETVAL_HEX	0x1000
+#define TRACE_GRAPH_ARGS		0x2000
+#define TRACE_GRAPH_RETADDR		0x4000
+#define TRACE_GRAPH_ERRORS		0x8000
+#define TRACE_GRAPH_THRESH_TREE		0x10000
+
+#define TRACE_GRAPH_DETAILS		(TRACE_GRAPH_ARGS | TRACE_GRAPH_RETADDR)
+#define TRACE_GRAPH_SHOWS_RETVAL	(TRACE_GRAPH_PRINT_RETVAL | TRACE_GRAPH_ERRORS)
 
 /* The lines of graph_stats: the core's reasons for a miss, and ours. */
 enum {
 	GRAPH_STAT_DROPPED = FGRAPH_NR_MISSES,
+	GRAPH_STAT_CHAIN_LOST,
 	GRAPH_NR_STATS
 };
 
@@ -35,9 +45,11 @@ struct graph_stats {
  * @thresh: tracing_thresh, in nanoseconds: @own_thresh, or the global
  * @own_thresh: unused at the top level
  * @flags: function_graph's options
+ * @pool_details: those that the calls in @errors's pool have room for
  * @stats: graph_stats
  * @gops: function_graph as a user of the core
  * @syscall: the other tracer that is one
+ * @errors: for either
  *
  * Callbacks read the hashes with preemption off, perhaps in idle. Writers
  * hold graph_lock and wait with synchronize_rcu_tasks_rude().
@@ -50,9 +62,11 @@ struct trace_graph {
 	unsigned long			*thresh;
 	unsigned long			own_thresh;
 	struct tracer_flags		flags;
+	u32				pool_details;
 	struct graph_stats __percpu	*stats;
 	struct fgraph_ops		gops;
 	struct trace_syscall		syscall;
+	struct trace_errors		errors;
 };
 
 /* Static, since boot parameters set it before there is an instance. */
@@ -112,6 +126,26 @@ graph_filter(struct trace_graph *graph, struct graph_task *task, struct ftrace_g
 		return GRAPH_RECORD;
 
 	return graph_hash_has(hash, trace->func) ? GRAPH_ROOT : GRAPH_SKIP;
+}
+
+/* The same with the pid filters, and with funcgraph-irqs unless @with_irqs. */
+static __always_inline enum graph_verdict graph_judge(struct trace_graph *graph,
+						      struct graph_task *task,
+						      struct ftrace_graph_ent *trace, bool with_irqs)
+{
+	enum graph_verdict verdict;
+
+	if (!ftrace_trace_task(graph->tr))
+		return GRAPH_SKIP;
+
+	verdict = graph_filter(graph, task, trace);
+
+	/* A root that an interrupt calls was asked for by name. */
+	if (unlikely(!(graph->flags.val & TRACE_GRAPH_PRINT_IRQS)) && in_hardirq() && !with_irqs &&
+	    verdict == GRAPH_RECORD && !task->root_in_irq)
+		return GRAPH_SKIP;
+
+	return verdict;
 }
 
 /* For a call that the user is about to accept. */
@@ -183,6 +217,25 @@ struct graph_latency_ops {
 	struct fgraph_ops	gops;
 };
 
+/**
+ * struct graph_recorder - one of the ways in which function_graph records
+ * @entryfunc: as in &struct fgraph_ops
+ * @retfunc: likewise
+ * @abandonfunc: likewise
+ *
+ * Each keeps a &struct graph_task at the start of a task's state.
+ */
+struct graph_recorder {
+	trace_func_graph_ent_t	entryfunc;
+	trace_func_graph_ret_t	retfunc;
+	void			(*abandonfunc)(struct fgraph_task_state *state,
+					       struct fgraph_ops *gops);
+};
+
+extern const struct graph_recorder graph_plain_recorder;	/* trace_graph_record.c */
+extern const struct graph_recorder graph_tree_recorder;		/* trace_graph_tree.c */
+extern const struct graph_recorder graph_errors_recorder;	/* trace_graph_errors.c */
+
 /* trace_graph_instance.c */
 void trace_graph_init_top(struct trace_array *tr);
 int trace_graph_alloc(struct trace_array *tr);
@@ -194,6 +247,13 @@ int trace_graph_register(struct trace_array *tr, struct fgraph_ops *gops,
 
 /* trace_graph_record.c */
 void trace_graph_count(struct trace_array *tr, int stat);
+bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
+			     const struct graph_detail *detail, unsigned int trace_ctx);
+void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
+		      struct fgraph_ops *gops);
+
+/* trace_graph_control.c */
+int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set);
 int trace_graph_start(struct trace_array *tr);
 void trace_graph_stop(struct trace_array *tr);
 
@@ -215,13 +275,12 @@ static inline void ftrace_free_graph_filters(struct trace_graph *graph) { }
 #endif
 
 /* trace_graph_value.c */
-#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trace,
 			      u32 flags, bool leaf);
-#else
-static inline void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trace,
-					    u32 flags, bool leaf) { }
-#endif
+void trace_graph_print_call(struct trace_seq *s, unsigned long site,
+			    const struct graph_detail *detail);
+void trace_graph_print_caller(struct trace_seq *s, const struct graph_detail *detail);
+void trace_graph_save_detail(union graph_detail_buffer *to, struct trace_iterator *iter);
 
 #else /* !CONFIG_FUNCTION_GRAPH_TRACER */
 

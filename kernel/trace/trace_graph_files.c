@@ -16,6 +16,7 @@ static const char * const stat_names[GRAPH_NR_STATS] = {
 	[FGRAPH_MISS_RECURSION]	= "recursion",
 	[FGRAPH_MISS_PAUSED]	= "paused",
 	[GRAPH_STAT_DROPPED]	= "dropped",
+	[GRAPH_STAT_CHAIN_LOST]	= "chains_lost",
 };
 
 static unsigned long graph_stat(struct trace_array *tr, int stat)
@@ -49,9 +50,12 @@ void trace_graph_print_losses(struct seq_file *m, struct trace_array *tr)
 	unsigned long lost = graph_stat(tr, FGRAPH_MISS_TOO_DEEP) +
 			     graph_stat(tr, FGRAPH_MISS_NO_STACK) +
 			     graph_stat(tr, GRAPH_STAT_DROPPED);
+	unsigned long chains = graph_stat(tr, GRAPH_STAT_CHAIN_LOST);
 
 	if (lost)
 		seq_printf(m, "# calls lost: %lu (see graph_stats)\n", lost);
+	if (chains)
+		seq_printf(m, "# error chains lost: %lu (see graph_stats)\n", chains);
 }
 
 static int graph_stats_show(struct seq_file *m, void *unused)
@@ -158,6 +162,7 @@ void trace_graph_create_files(struct trace_array *tr, struct dentry *dir)
 	trace_create_file("tracing_thresh", TRACE_MODE_WRITE, dir, tr, &tracing_thresh_fops);
 	trace_create_file("graph_stats", TRACE_MODE_READ, dir, tr, &graph_stats_fops);
 	trace_syscall_create_files(tr, dir);
+	trace_errors_create_files(tr, dir);
 
 	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
 		trace_create_file("fgraph_users", TRACE_MODE_READ, dir, tr, &fgraph_users_fops);

@@ -24,6 +24,12 @@
 #define GRAPH_RETVAL_OPTS
 #endif
 
+#ifdef CONFIG_FUNCTION_GRAPH_ERRORS
+#define GRAPH_ERRORS_OPTS	GRAPH_OPT("funcgraph-errors", ERRORS),
+#else
+#define GRAPH_ERRORS_OPTS
+#endif
+
 #define GRAPH_OPTS						\
 	GRAPH_OPT("funcgraph-overrun", PRINT_OVERRUN),		\
 	GRAPH_OPT("funcgraph-cpu", PRINT_CPU),			\
@@ -34,6 +40,10 @@
 	GRAPH_OPT("funcgraph-irqs", PRINT_IRQS),		\
 	GRAPH_OPT("funcgraph-tail", PRINT_TAIL),		\
 	GRAPH_RETVAL_OPTS					\
+	GRAPH_OPT("funcgraph-args", ARGS),			\
+	GRAPH_OPT("funcgraph-retaddr", RETADDR),		\
+	GRAPH_ERRORS_OPTS					\
+	GRAPH_OPT("funcgraph-thresh-tree", THRESH_TREE),	\
 	GRAPH_OPT("sleep-time", SLEEP_TIME)
 
 static struct tracer_opt instance_opts[] = {
@@ -62,6 +72,7 @@ void __init trace_graph_init_top(struct trace_array *tr)
 {
 	top_graph.tr = tr;
 	trace_syscall_init(&top_graph.syscall);
+	trace_errors_init(&top_graph.errors);
 	tr->graph = &top_graph;
 }
 
@@ -83,6 +94,7 @@ int trace_graph_alloc(struct trace_array *tr)
 	graph->flags.val = GRAPH_DEFAULT_FLAGS;
 	graph->flags.opts = instance_opts;
 	trace_syscall_init(&graph->syscall);
+	trace_errors_init(&graph->errors);
 	tr->graph = graph;
 	return 0;
 }

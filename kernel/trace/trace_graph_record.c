@@ -1,27 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * function_graph's recorder: from the core's callbacks to binary records.
+ * function_graph's plain recorder: from the core's callbacks to binary records.
  * trace_functions_graph.c turns those into text.
  */
 #include <linux/hardirq.h>
 
 #include "trace_graph.h"
 
-int __trace_graph_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
-			unsigned int trace_ctx)
+/* Returns whether the record was written. @detail can be NULL. */
+bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
+			     const struct graph_detail *detail, unsigned int trace_ctx)
 {
 	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
+	unsigned int size = detail ? detail->size : 0;
 	struct ftrace_graph_ent_entry *record;
 	struct ring_buffer_event *event;
 
-	event = trace_buffer_lock_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record), trace_ctx);
+	event = trace_buffer_lock_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record) + size,
+					  trace_ctx);
 	if (unlikely(!event))
-		return 0;
+		return false;
 
 	record = ring_buffer_event_data(event);
 	record->graph_ent = *trace;
+	if (size)
+		memcpy((void *)record + sizeof(*record), detail, size);
 	trace_buffer_unlock_commit_nostack(buffer, event);
-	return 1;
+	return true;
+}
+
+int __trace_graph_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
+			unsigned int trace_ctx)
+{
+	return trace_graph_write_entry(tr, trace, NULL, trace_ctx);
 }
 
 int __trace_graph_return(struct trace_array *tr, struct ftrace_graph_ret *trace,
@@ -46,6 +57,16 @@ void trace_graph_count(struct trace_array *tr, int stat)
 {
 	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
 		this_cpu_inc(tr->graph->stats->count[stat]);
+}
+
+static noinline bool graph_write_detailed(struct trace_graph *graph, struct fgraph_entry *entry)
+{
+	union graph_detail_buffer detail;
+
+	graph_detail_take(&detail.head, entry, READ_ONCE(graph->flags.val));
+	fgraph_set_accepted(entry, true);
+	return trace_graph_write_entry(graph->tr, &entry->trace, &detail.head,
+				       tracing_gen_ctx_dec());
 }
 
 /* Returns whether the record was written. */
@@ -84,32 +105,15 @@ static __always_inline bool graph_write_return(struct trace_array *tr,
 	return true;
 }
 
-static __always_inline enum graph_verdict
-graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_graph_ent *trace)
-{
-	enum graph_verdict verdict;
-
-	if (!ftrace_trace_task(graph->tr))
-		return GRAPH_SKIP;
-
-	verdict = graph_filter(graph, task, trace);
-
-	/* A root that an interrupt calls was asked for by name. */
-	if (unlikely(!(graph->flags.val & TRACE_GRAPH_PRINT_IRQS)) && in_hardirq() &&
-	    verdict == GRAPH_RECORD && !task->root_in_irq)
-		return GRAPH_SKIP;
-
-	return verdict;
-}
-
 int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
 	struct trace_graph *graph = gops->private;
 	struct trace_array *tr = graph->tr;
 	enum graph_verdict verdict;
+	bool written;
 
-	verdict = graph_judge(graph, graph_task_of(entry->state), trace);
+	verdict = graph_judge(graph, graph_task_of(entry->state), trace, false);
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
@@ -118,7 +122,12 @@ int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		if (unlikely(graph_cpu_disabled(tr)))
 			return 0;
 
-		if (unlikely(!graph_write_entry(tr, entry))) {
+		if (unlikely(graph->flags.val & TRACE_GRAPH_DETAILS))
+			written = graph_write_detailed(graph, entry);
+		else
+			written = graph_write_entry(tr, entry);
+
+		if (unlikely(!written)) {
 			fgraph_set_accepted(entry, false);
 			trace_graph_count(tr, GRAPH_STAT_DROPPED);
 			return 0;
@@ -148,38 +157,20 @@ void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 		trace_graph_count(tr, GRAPH_STAT_DROPPED);
 }
 
-static void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
-			     struct fgraph_ops *gops)
+void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
+		      struct fgraph_ops *gops)
 {
 	struct fgraph_task_state *state = fgraph_entry_of(trace)->state;
 	struct trace_graph *graph = gops->private;
 	struct graph_task outside = { };
 	enum graph_verdict verdict;
 
-	verdict = graph_judge(graph, state ? graph_task_of(state) : &outside, trace);
+	verdict = graph_judge(graph, state ? graph_task_of(state) : &outside, trace, false);
 	if (verdict == GRAPH_RECORD || verdict == GRAPH_ROOT)
 		trace_graph_count(graph->tr, why);
 }
 
-int trace_graph_start(struct trace_array *tr)
-{
-	struct fgraph_ops *gops = &tr->graph->gops;
-	int ret;
-
-	gops->name = "function_graph";
-	gops->entryfunc = trace_graph_entry;
-	gops->retfunc = trace_graph_return;
-	gops->missfunc = trace_graph_miss;
-	gops->private = tr->graph;
-
-	ret = trace_graph_register(tr, gops, tr);
-	if (!ret)
-		tracing_start_cmdline_record();
-	return ret;
-}
-
-void trace_graph_stop(struct trace_array *tr)
-{
-	tracing_stop_cmdline_record();
-	unregister_ftrace_graph(&tr->graph->gops);
-}
+const struct graph_recorder graph_plain_recorder = {
+	.entryfunc	= trace_graph_entry,
+	.retfunc	= trace_graph_return,
+};

@@ -1,50 +1,188 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * function_graph's text for return values.
+ * function_graph's text for return values, arguments and callers.
  */
-#include <linux/err.h>
 #include <linux/errname.h>
 
+#include "trace_escape.h"
 #include "trace_graph.h"
 
-/*
- * The errno in a register of unknown type, or 0. A function that returns an
- * int writes the low half only, which on x86-64 zeroes the high half.
- */
-static int raw_errno(unsigned long reg)
+static void print_error(struct trace_seq *s, int error)
 {
-	if (!upper_32_bits(reg))
-		reg = (long)(int)reg;
+	const char *name = errname(-error);
 
-	return IS_ERR_VALUE(reg) ? (long)reg : 0;
-}
-
-static void print_raw(struct trace_seq *s, unsigned long reg)
-{
-	int err = raw_errno(reg);
-	const char *name = err ? errname(-err) : NULL;
-
+	trace_seq_printf(s, "%d", error);
 	if (name)
-		trace_seq_printf(s, "%d %s", err, name);
-	else if (err || !reg)
-		trace_seq_printf(s, "%d", err);
-	else
-		trace_seq_printf(s, "0x%lx", reg);
+		trace_seq_printf(s, " %s", name);
 }
 
-/* The comment that ends a leaf's line, or that follows a closing brace. */
+static void print_signed(struct trace_seq *s, s64 value)
+{
+	if (value < 0 && value >= -MAX_ERRNO)
+		print_error(s, value);
+	else
+		trace_seq_printf(s, "%lld", value);
+}
+
+/* @reg holds a value of @type, which is @id in @btf. The bits past its width are rubbish. */
+static void print_value(struct trace_seq *s, const struct btf *btf, u32 id, struct value_type type,
+			u64 reg)
+{
+	unsigned int top_bit = (type.size ?: sizeof(long)) * BITS_PER_BYTE - 1;
+	u64 value = reg & GENMASK_ULL(top_bit, 0);
+	const char *name;
+
+	switch (type.kind) {
+	case VALUE_BOOL:
+		trace_seq_puts(s, value ? "true" : "false");
+		return;
+	case VALUE_SIGNED:
+		print_signed(s, sign_extend64(value, top_bit));
+		return;
+	case VALUE_ENUM:
+		name = value_enumerator(btf, id, value);
+		if (name)
+			trace_seq_puts(s, name);
+		else
+			trace_seq_printf(s, "%lld",
+					 type.size < sizeof(int) ? value : sign_extend64(value, top_bit));
+		return;
+	case VALUE_UNKNOWN:
+	case VALUE_POINTER:
+	case VALUE_STRING:
+		if (value_error(type, reg)) {
+			print_error(s, value_error(type, reg));
+			return;
+		}
+		if (!value) {
+			trace_seq_puts(s, type.kind == VALUE_UNKNOWN ? "0" : "NULL");
+			return;
+		}
+		break;
+	}
+	trace_seq_printf(s, "0x%llx", value);
+}
+
+/*
+ * The comment that ends a leaf's line, or that follows a closing brace. A leaf
+ * that has no value gets none.
+ */
 void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trace,
 			      u32 flags, bool leaf)
 {
-	if (leaf)
-		trace_seq_puts(s, " /* = ");
-	else
-		trace_seq_printf(s, " /* %ps = ", (void *)trace->func);
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+	struct value_type type = { VALUE_UNSIGNED, sizeof(long) };
+	const struct btf *btf = NULL;
+	struct func_type func = { };
 
-	if (flags & TRACE_GRAPH_PRINT_RETVAL_HEX)
-		trace_seq_printf(s, "0x%lx", trace->retval);
-	else
-		print_raw(s, trace->retval);
+	/* Keeps a module's types. */
+	preempt_disable_notrace();
+	if (!(flags & TRACE_GRAPH_PRINT_RETVAL_HEX)) {
+		func = func_type_at(trace->func, trace->rettime, &btf);
+		type = func.result;
+	}
 
-	trace_seq_puts(s, " */");
+	if (!leaf)
+		trace_seq_printf(s, " /* %ps", (void *)trace->func);
+	else if (type.kind != VALUE_VOID)
+		trace_seq_puts(s, " /*");
+
+	if (type.kind != VALUE_VOID) {
+		trace_seq_puts(s, " = ");
+		print_value(s, btf, func.proto ? func_result_id(btf, func.proto) : 0, type,
+			    trace->retval);
+	}
+
+	if (!leaf || type.kind != VALUE_VOID)
+		trace_seq_puts(s, " */");
+	preempt_enable_notrace();
+#endif
+}
+
+/* Returns false if nothing was taken of what @reg points to. */
+static bool print_string(struct trace_seq *s, const struct graph_detail *detail, unsigned int reg)
+{
+	const struct graph_string *string = (void *)detail + struct_size(detail, regs, detail->nr_regs);
+	unsigned int i;
+
+	for (i = 0; i < detail->nr_strings; i++) {
+		if (string->reg == reg) {
+			trace_seq_putc(s, '"');
+			trace_seq_escaped(s, string->text, string->len, '"', UINT_MAX);
+			trace_seq_puts(s, string->cut ? "\"..." : "\"");
+			return true;
+		}
+		string = (void *)string->text + string->len;
+	}
+	return false;
+}
+
+static void print_arg(struct trace_seq *s, const struct btf *btf, const struct func_arg *arg,
+		      const struct graph_detail *detail)
+{
+	u64 value = detail->regs[arg->reg];
+
+	trace_seq_printf(s, "%s%s=", arg->count > 1 ? ", " : "", arg->name);
+
+	if (arg->end_reg - arg->reg == 2) {
+		u64 second = detail->regs[arg->reg + 1];
+
+		if (arg->type.kind == VALUE_STRUCT) {
+			trace_seq_printf(s, "{0x%llx, 0x%llx}", value, second);
+			return;
+		}
+		value = IS_ENABLED(CONFIG_CPU_BIG_ENDIAN) ? value << 32 | second :
+							    second << 32 | value;
+	}
+
+	if (arg->type.kind != VALUE_STRING || !print_string(s, detail, arg->reg))
+		print_value(s, btf, arg->id, arg->type, value);
+}
+
+static void print_args(struct trace_seq *s, unsigned long site, const struct graph_detail *detail)
+{
+	struct func_arg arg = { };
+	const struct btf *btf;
+	unsigned int shown = 0;
+	struct func_type func;
+
+	/* Keeps a module's types. */
+	preempt_disable_notrace();
+	func = func_type_at(site, detail->calltime, &btf);
+	while (func.proto && func_next_arg(btf, func.proto, &arg) && arg.end_reg <= detail->nr_regs) {
+		print_arg(s, btf, &arg, detail);
+		shown++;
+	}
+	preempt_enable_notrace();
+
+	if (arg.more)
+		trace_seq_puts(s, shown ? ", ..." : "...");
+}
+
+/* "name(arguments)". @detail can be NULL, here and below. */
+void trace_graph_print_call(struct trace_seq *s, unsigned long site,
+			    const struct graph_detail *detail)
+{
+	trace_seq_printf(s, "%ps(", (void *)site);
+	if (detail && detail->size && detail->calltime)
+		print_args(s, site, detail);
+	trace_seq_putc(s, ')');
+}
+
+void trace_graph_print_caller(struct trace_seq *s, const struct graph_detail *detail)
+{
+	if (detail && detail->size && detail->caller)
+		trace_seq_printf(s, " /* <-%pS */", (void *)detail->caller);
+}
+
+/* Copy the detail of the entry record at hand, which the printer is about to consume. */
+void trace_graph_save_detail(union graph_detail_buffer *to, struct trace_iterator *iter)
+{
+	const struct ftrace_graph_ent_entry *record = (void *)iter->ent;
+	int size = iter->ent_size - sizeof(*record);
+
+	if (size >= (int)sizeof(to->head))
+		memcpy(to->bytes, record->detail, min_t(int, size, sizeof(*to)));
+	else
+		to->head.size = 0;
 }

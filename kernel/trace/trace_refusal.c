@@ -42,6 +42,8 @@ static const char *reasons[] = {
 	[TRACE_REFUSAL_ERRNO]		= "Not an errno's name, or a number from 1 to 4095",
 	[TRACE_REFUSAL_TRIGGER]		= "Not one of traceoff[:COUNT] and snapshot[:COUNT]",
 	[TRACE_REFUSAL_NO_SNAPSHOT]	= "The kernel was built without TRACER_SNAPSHOT",
+	[TRACE_REFUSAL_POOL_SIZE]	= "Not a number of KiB from 4 to 1048576",
+	[TRACE_REFUSAL_POOL_BUSY]	= "The pool is in use; set current_tracer to nop first",
 };
 
 /* @what is the user's text. @tr can be NULL, for the top level. */

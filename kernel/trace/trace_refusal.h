@@ -33,6 +33,8 @@ enum trace_refusal {
 	TRACE_REFUSAL_ERRNO,
 	TRACE_REFUSAL_TRIGGER,
 	TRACE_REFUSAL_NO_SNAPSHOT,
+	TRACE_REFUSAL_POOL_SIZE,
+	TRACE_REFUSAL_POOL_BUSY,
 };
 
 void trace_refuse(struct trace_array *tr, const char *where, const char *what,

@@ -333,3 +333,11 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 			copy_arg(&c, call->args[c.arg], reg);
 	}
 }
+
+void syscall_capture_origin(struct syscall_data *data, unsigned long site)
+{
+	struct capture c = { .data = data, .arg = SYSCALL_ITEM_ORIGIN };
+
+	data->limit = SYSCALL_MAX_DATA;
+	add_u64(&c, ITEM_NUMBER, site);
+}

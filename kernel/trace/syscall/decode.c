@@ -15,6 +15,7 @@
 #include <linux/un.h>
 #include <asm/unaligned.h>
 
+#include "../trace_escape.h"
 #include "syscall.h"
 
 /* What a string leaves to each later argument: any number, or any list of flags. */
@@ -68,23 +69,7 @@ static bool is_full(struct decoder *d)
 /* Returns how many bytes had room. @quote is the one that would end the text. */
 static size_t put_escaped(struct decoder *d, const u8 *bytes, size_t size, char quote)
 {
-	static const char controls[] = "\t\n\v\f\r", letters[] = "tnvfr";
-	size_t i;
-
-	for (i = 0; i < size && !is_full(d); i++) {
-		const char *control = bytes[i] ? strchr(controls, bytes[i]) : NULL;
-		bool digit_next = i + 1 < size && isodigit(bytes[i + 1]);
-
-		if (control)
-			trace_seq_printf(d->s, "\\%c", letters[control - controls]);
-		else if (bytes[i] == '"' || bytes[i] == '\\')
-			trace_seq_printf(d->s, "\\%c", bytes[i]);
-		else if (isascii(bytes[i]) && isprint(bytes[i]) && bytes[i] != quote)
-			trace_seq_putc(d->s, bytes[i]);
-		else
-			trace_seq_printf(d->s, "\\%0*o", digit_next ? 3 : 1, bytes[i]);
-	}
-	return i;
+	return trace_seq_escaped(d->s, bytes, size, quote, d->end);
 }
 
 static void put_quoted(struct decoder *d, const u8 *bytes, size_t size, bool cut)
@@ -493,4 +478,12 @@ void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry 
 		put_hex(s, syscall_abis[record->abi].short_regs ? (u32)record->ret :
 								  (unsigned long)record->ret);
 	put_fd_path(&d);
+}
+
+/* The call site that syscall-origin found, or 0. */
+unsigned long syscall_decode_origin(const struct syscall_exit_entry *record)
+{
+	struct decoder d = { .arg = SYSCALL_ITEM_ORIGIN, .data = record->data, .size = record->size };
+
+	return number_in(take(&d));
 }

@@ -145,7 +145,6 @@ void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir)
 	trace_create_file("set_syscall_filter", TRACE_MODE_WRITE, dir, tr, &filter_fops);
 	trace_create_file("syscall_user_buf_size", TRACE_MODE_WRITE, dir, tr,
 			  &syscall_user_buf_size_fops);
-	trace_errors_create_files(tr, dir);
 
 	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
 		trace_create_file("available_syscalls", TRACE_MODE_READ, dir, tr,

@@ -8,7 +8,6 @@
 #include <linux/fgraph.h>
 
 #include "../trace.h"
-#include "../trace_errors.h"
 
 #ifdef CONFIG_SYSCALL_TRACER
 
@@ -31,7 +30,6 @@ struct syscall_set {
  * @buf_size: syscall_user_buf_size
  * @flags: the options
  * @data: room to collect a record in; NULL unless the tracer runs
- * @errors: set_error_filter and error_trigger
  * @gops: the tracer as a user of the graph core
  */
 struct trace_syscall {
@@ -39,7 +37,6 @@ struct trace_syscall {
 	unsigned int			buf_size;
 	struct tracer_flags		flags;
 	struct syscall_data __percpu	*data;
-	struct trace_errors		errors;
 	struct fgraph_ops		gops;
 };
 

@@ -11,8 +11,9 @@
  * strings of its arguments and of its result are cut at the other two.
  */
 #define CONTEXT_END	128
-#define ARGS_END	(SZ_4K - 144)
+#define ARGS_END	(SZ_4K - 144 - ORIGIN_SIZE)
 #define RESULT_END	(SZ_4K - 48)
+#define ORIGIN_SIZE	96
 
 /* All of a line but the escaped text of its data is less than this. */
 #define LINE_BASE	1536
@@ -69,6 +70,15 @@ static void put_call(struct trace_iterator *iter, const struct syscall_enter_ent
 	trace_seq_putc(s, ')');
 }
 
+static void put_origin(struct trace_seq *s, const struct syscall_exit_entry *record)
+{
+	char name[ORIGIN_SIZE] = "seccomp";
+
+	if (!(record->flags & SYSCALL_REC_SECCOMP))
+		snprintf(name, sizeof(name), "%ps", (void *)syscall_decode_origin(record));
+	trace_seq_printf(s, " from %s", name);
+}
+
 static void put_result(struct trace_iterator *iter, const struct syscall_exit_entry *record)
 {
 	struct trace_seq *s = &iter->seq;
@@ -81,7 +91,10 @@ static void put_result(struct trace_iterator *iter, const struct syscall_exit_en
 	else
 		syscall_decode_result(s, record, RESULT_END);
 
-	trace_seq_printf(s, " <%llu.%03u us>\n", usecs, nsecs);
+	trace_seq_printf(s, " <%llu.%03u us>", usecs, nsecs);
+	if (record->flags & SYSCALL_REC_ORIGIN)
+		put_origin(s, record);
+	trace_seq_putc(s, '\n');
 }
 
 /* Only trace_pipe shares a trace_seq between lines, and it can try again with an empty one. */

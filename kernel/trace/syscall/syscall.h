@@ -191,7 +191,6 @@ extern struct syscall *syscall_table;
 extern unsigned int syscall_table_size;
 extern unsigned int syscall_abi_start[SYSCALL_MAX_ABIS];
 int syscall_table_init(void);
-unsigned long syscall_site_of(unsigned long function);
 
 static __always_inline unsigned int syscall_index(unsigned int abi, int nr)
 {
@@ -208,12 +207,14 @@ static __always_inline unsigned int syscall_index(unsigned int abi, int nr)
 #define SYSCALL_OPT_RAW		BIT(0)
 #define SYSCALL_OPT_FD_PATH	BIT(1)
 #define SYSCALL_OPT_ERRORS	BIT(2)
+#define SYSCALL_OPT_ORIGIN	BIT(3)
 
 /* In the flags of both records */
 #define SYSCALL_REC_INCOMPLETE	BIT(0)	/* something could not be read; a repeat may follow */
 #define SYSCALL_REC_REPEAT	BIT(1)	/* this entry has been written before, with less */
 #define SYSCALL_REC_SECCOMP	BIT(2)	/* refused by seccomp */
 #define SYSCALL_REC_NO_RESULT	BIT(3)	/* by a signal, not an errno */
+#define SYSCALL_REC_ORIGIN	BIT(4)	/* syscall-origin was on, and the call has failed */
 
 /*
  * A record's data is a run of items: a header and then @size bytes, with no
@@ -221,13 +222,14 @@ static __always_inline unsigned int syscall_index(unsigned int abi, int nr)
  * be read.
  */
 struct syscall_item {
-	u8	arg;		/* which argument, or SYSCALL_ITEM_RESULT */
+	u8	arg;		/* which argument, or SYSCALL_ITEM_* */
 	u8	flags;
 	u16	size;
 	u8	bytes[];
 } __packed;
 
 #define SYSCALL_ITEM_RESULT	SYSCALL_NR_ARGS
+#define SYSCALL_ITEM_ORIGIN	(SYSCALL_NR_ARGS + 1)
 
 #define ITEM_CUT		BIT(0)	/* the string or buffer goes on */
 #define ITEM_MORE		BIT(1)	/* so does the list, after this item */
@@ -261,6 +263,7 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 		     const struct syscall *call, const unsigned long *regs,
 		     unsigned int buf_size, bool fd_paths);
 void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd);
+void syscall_capture_origin(struct syscall_data *data, unsigned long site);
 
 /* symbols.c: a name applies if the value's @mask bits equal @value. */
 struct syscall_symbol {
@@ -277,6 +280,7 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 			 unsigned int end);
 void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry *record,
 			   unsigned int end);
+unsigned long syscall_decode_origin(const struct syscall_exit_entry *record);
 
 /* print.c */
 int syscall_print_init(void);

@@ -7,6 +7,7 @@
 #include <linux/slab.h>
 #include <trace/syscall.h>
 
+#include "../ftrace_site.h"
 #include "syscall.h"
 
 struct syscall *syscall_table __ro_after_init;
@@ -101,23 +102,6 @@ static void __init place_args(struct syscall *call, const struct syscall_abi *ab
 		call->flags |= CALL_DESC;
 }
 
-/*
- * The call site of @function, or 0. What remains of overridden weak functions has
- * no symbols, so their sites seem to be those of the function before them, and
- * ftrace_location() may give any.
- */
-unsigned long __init syscall_site_of(unsigned long function)
-{
-	unsigned long site, earlier;
-
-	/* The low bit marks Thumb code. */
-	function &= ~1UL;
-	site = ftrace_location(function);
-	while (site > function && (earlier = ftrace_location_range(function, site - 1)))
-		site = earlier;
-	return site;
-}
-
 /* arm has a few wrappers in assembly, which jump to the function that can be hooked. */
 static unsigned long __init site_behind_wrapper(char *symbol)
 {
@@ -128,13 +112,13 @@ static unsigned long __init site_behind_wrapper(char *symbol)
 	else if (!strcmp(symbol, "sys_mmap2"))
 		strscpy(symbol, "sys_mmap_pgoff", KSYM_NAME_LEN);
 
-	return syscall_site_of(kallsyms_lookup_name(symbol));
+	return ftrace_site_of(kallsyms_lookup_name(symbol));
 }
 
 /* Every architecture ends up here for a number that it does not know. */
 static unsigned long __init unknown_site(void)
 {
-	return syscall_site_of((unsigned long)sys_ni_syscall);
+	return ftrace_site_of((unsigned long)sys_ni_syscall);
 }
 
 static void __init init_call(struct syscall *call, const struct syscall_abi *abi, unsigned int n)
@@ -145,7 +129,7 @@ static void __init init_call(struct syscall *call, const struct syscall_abi *abi
 	const char *base;
 
 	call->name = n < abi->nr_names ? abi->names[n] : NULL;
-	call->site = syscall_site_of(function);
+	call->site = ftrace_site_of(function);
 	kallsyms_lookup(function, NULL, NULL, NULL, symbol);
 
 	if (strstr(symbol, "sys_ni_syscall"))

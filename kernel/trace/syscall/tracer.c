@@ -6,6 +6,9 @@
  * A function says little: several numbers and ABIs can share one, and the kernel
  * calls some of them itself. The task's registers say which call this is, and it
  * is one only if the hooked function is that call's.
+ *
+ * With syscall-origin every function is hooked, and a call is the root of an
+ * error chain.
  */
 #include <linux/binfmts.h>
 #include <linux/sched/task_stack.h>
@@ -14,10 +17,12 @@
 #include <asm/syscall.h>
 #include <trace/events/seccomp.h>
 
+#include "../error_track.h"
+#include "../ftrace_site.h"
 #include "syscall.h"
 
 /**
- * struct open_call - the call that a task is in, in its &fgraph_task_state.data
+ * struct open_call - the call that a task is in
  * @nr: as it was on entry; sigreturn erases it
  * @serial: tells the call's records from its neighbours'
  * @index: in syscall_table
@@ -32,6 +37,16 @@ struct open_call {
 	u8	state;
 };
 
+/**
+ * struct syscall_task - a task's &fgraph_task_state.data
+ * @track: has a root if the call began under syscall-origin
+ * @open: valid if the task's depth is not 0
+ */
+struct syscall_task {
+	struct error_track	track;
+	struct open_call	open;
+};
+
 enum {
 	WRITTEN,
 	WRITTEN_IN_PART,	/* a page was missing, which the call itself will bring in */
@@ -42,10 +57,17 @@ enum {
 /* The last moment at which execve's arguments, all faulted in by now, can be read. */
 static unsigned long exec_site __ro_after_init;
 
-static __always_inline struct open_call *open_call_of(struct fgraph_task_state *state)
+static __always_inline struct syscall_task *syscall_task_of(struct fgraph_task_state *state)
 {
-	BUILD_BUG_ON(sizeof(struct open_call) > sizeof(state->data));
-	return (struct open_call *)state->data;
+	BUILD_BUG_ON(sizeof(struct syscall_task) > sizeof(state->data));
+	return (struct syscall_task *)state->data;
+}
+
+/* Once there is a pool it stays until the tracer stops, since open calls may use it. */
+static __always_inline struct chain_pool *syscall_origin_pool(struct trace_array *tr)
+{
+	/* Pairs with trace_errors_set_pool(). */
+	return smp_load_acquire(&tr->graph->errors.pool);
 }
 
 static __always_inline bool set_has(const struct syscall_set *set, unsigned int index)
@@ -167,7 +189,7 @@ static int write_enter(struct trace_array *tr, const struct open_call *open, uns
 }
 
 static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		       long result, u64 duration, u64 now)
+		       long result, unsigned long origin, u64 duration, u64 now)
 {
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	struct syscall_exit_entry *record;
@@ -175,8 +197,14 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 	struct reservation res;
 	unsigned int guard, size = 0;
 
-	if (unlikely(syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
-	    (syscall_table[open->index].flags & CALL_GIVES_FD) && !(flags & SYSCALL_REC_SECCOMP)) {
+	if (unlikely(origin)) {
+		data = fresh_data(syscall);
+		syscall_capture_origin(data, origin);
+		size = data->size;
+		flags |= SYSCALL_REC_ORIGIN;
+	} else if (unlikely(syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
+		   (syscall_table[open->index].flags & CALL_GIVES_FD) &&
+		   !(flags & SYSCALL_REC_SECCOMP)) {
 		data = fresh_data(syscall);
 		guard = fgraph_hide_calls();
 		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
@@ -204,9 +232,9 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 
 /* Write whatever is still owed of a call that has ended. */
 static void finish(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		   long result, u64 duration, u64 now)
+		   long result, unsigned long origin, u64 duration, u64 now)
 {
-	struct trace_errors *errors = &tr->graph->syscall.errors;
+	struct trace_errors *errors = &tr->graph->errors;
 	bool written = true, failed;
 	unsigned long irqs;
 
@@ -217,7 +245,7 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);
 
 	if (likely(open->state == WRITTEN)) {
-		written = write_exit(tr, open, flags, result, duration, now);
+		written = write_exit(tr, open, flags, result, origin, duration, now);
 	} else if (open->state == WRITTEN_IN_PART || failed || (flags & SYSCALL_REC_SECCOMP)) {
 		/* With no event between them, the two make one line. */
 		local_irq_save(irqs);
@@ -225,7 +253,7 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 			write_enter(tr, open, flags | SYSCALL_REC_REPEAT, now);
 		else if (open->state == HELD_BACK)
 			written = write_enter(tr, open, flags, now) >= 0;
-		written = written && write_exit(tr, open, flags, result, duration, now);
+		written = written && write_exit(tr, open, flags, result, origin, duration, now);
 		local_irq_restore(irqs);
 	}
 
@@ -243,44 +271,96 @@ static void before_exec(struct trace_array *tr, struct open_call *open, u64 now)
 	}
 }
 
+/* A function that is entered during a call. Returns whether to accept it. */
+static noinline int inner_entry(struct trace_array *tr, struct fgraph_entry *entry)
+{
+	struct syscall_task *task = syscall_task_of(entry->state);
+
+	if (entry->trace.func == exec_site)
+		before_exec(tr, &task->open, fgraph_calltime(entry));
+
+	return task->track.root &&
+	       error_track_enter(&task->track, syscall_origin_pool(tr), entry) != TRACK_SKIP;
+}
+
 static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
-	struct open_call *open = open_call_of(entry->state);
+	struct syscall_task *task = syscall_task_of(entry->state);
 	struct trace_array *tr = gops->private;
+	u32 options = READ_ONCE(tr->graph->syscall.flags.val);
 	const struct syscall *call;
+	struct open_call open;
 	int flags;
 
-	if (unlikely(trace->depth)) {
-		if (trace->func == exec_site)
-			before_exec(tr, open, fgraph_calltime(entry));
-		return 0;
-	}
+	if (unlikely(trace->depth))
+		return inner_entry(tr, entry);
 
-	if (!identify(tr, open))
+	/* Not into @task yet: this may be an interrupt, while a call begins or ends. */
+	if (!identify(tr, &open))
 		return 0;
 
-	call = &syscall_table[open->index];
+	call = &syscall_table[open.index];
 	if (unlikely(trace->func != call->site))
 		return 0;
 
-	open->serial = fgraph_calltime(entry);
-	if (tr->graph->syscall.flags.val & SYSCALL_OPT_ERRORS) {
-		open->state = HELD_BACK;
+	open.serial = fgraph_calltime(entry);
+	if (options & SYSCALL_OPT_ERRORS) {
+		open.state = HELD_BACK;
 	} else {
-		flags = write_enter(tr, open, 0, entry->calltime);
+		flags = write_enter(tr, &open, 0, entry->calltime);
 		if (flags < 0)
 			return 0;
-		open->state = flags & SYSCALL_REC_INCOMPLETE ? WRITTEN_IN_PART : WRITTEN;
+		open.state = flags & SYSCALL_REC_INCOMPLETE ? WRITTEN_IN_PART : WRITTEN;
 	}
 
-	return !(call->flags & CALL_NEVER_RETURNS);
+	if (unlikely(call->flags & CALL_NEVER_RETURNS))
+		return 0;
+
+	task->open = open;
+	if (unlikely(options & SYSCALL_OPT_ORIGIN) && !(call->flags & CALL_NEVER_FAILS) &&
+	    syscall_origin_pool(tr))
+		error_track_begin(&task->track, syscall_origin_pool(tr), entry);
+	return 1;
+}
+
+/* A return during a call that has a chain. Returns the origin, once the call has failed. */
+static noinline unsigned long tracked_return(struct trace_array *tr, struct error_track *track,
+					     struct ftrace_graph_ret *trace)
+{
+	struct chain_pool *pool = syscall_origin_pool(tr);
+	unsigned long origin;
+
+	if (!error_track_leave(track, pool, trace))
+		return 0;
+
+	origin = chain_origin(pool, &track->chain);
+	if (!origin && IS_ERR_VALUE(trace->retval))
+		trace_graph_count(tr, GRAPH_STAT_CHAIN_LOST);
+	error_track_end(track, pool);
+
+	/* Without the option, part of the call may have gone unseen. */
+	return tr->graph->syscall.flags.val & SYSCALL_OPT_ORIGIN ? origin : 0;
 }
 
 static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 {
-	finish(gops->private, open_call_of(fgraph_return_of(trace)->state), 0, trace->retval,
+	struct syscall_task *task = syscall_task_of(fgraph_return_of(trace)->state);
+	unsigned long origin = 0;
+
+	if (unlikely(task->track.root || task->track.ignored)) {
+		origin = tracked_return(gops->private, &task->track, trace);
+		if (trace->depth)
+			return;
+	}
+
+	finish(gops->private, &task->open, 0, trace->retval, origin,
 	       trace->rettime - trace->calltime, trace->rettime);
+}
+
+static void syscall_abandon(struct fgraph_task_state *state, struct fgraph_ops *gops)
+{
+	error_track_end(&syscall_task_of(state)->track, syscall_origin_pool(gops->private));
 }
 
 static void syscall_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
@@ -308,12 +388,15 @@ static void syscall_refused(void *data, bool has_result)
 
 	/* A signal instead of a result is a failure that no errno stands for. */
 	if ((syscall->flags.val & SYSCALL_OPT_ERRORS) && has_result &&
-	    !(IS_ERR_VALUE(result) && trace_errors_match(&syscall->errors, result)))
+	    !(IS_ERR_VALUE(result) && trace_errors_match(&tr->graph->errors, result)))
 		return;
+
+	if ((syscall->flags.val & SYSCALL_OPT_ORIGIN) && (!has_result || IS_ERR_VALUE(result)))
+		flags |= SYSCALL_REC_ORIGIN;
 
 	now = fgraph_clock();
 	open.serial = now;
-	finish(tr, &open, flags, result, 0, now);
+	finish(tr, &open, flags, result, 0, 0, now);
 }
 
 static int compare_sites(const void *a, const void *b)
@@ -323,11 +406,14 @@ static int compare_sites(const void *a, const void *b)
 	return (left > right) - (left < right);
 }
 
-static int hook_set(struct fgraph_ops *gops, const struct syscall_set *set)
+static int hook_set(struct fgraph_ops *gops, const struct syscall_set *set, u32 options)
 {
 	unsigned int i, count = 0, unique = 0;
 	unsigned long *sites;
 	int ret;
+
+	if (options & SYSCALL_OPT_ORIGIN)
+		return ftrace_set_filter(&gops->ops, NULL, 0, 1);
 
 	sites = kcalloc(syscall_table_size + 1, sizeof(*sites), GFP_KERNEL);
 	if (!sites)
@@ -364,7 +450,7 @@ int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set)
 
 	mutex_lock(&trace_types_lock);
 	if (syscall->data)
-		ret = hook_set(&syscall->gops, set);
+		ret = hook_set(&syscall->gops, set, syscall->flags.val);
 	if (!ret) {
 		if (set->chosen)
 			bitmap_copy(syscall->filter.calls, set->calls, SYSCALL_MAX_CALLS);
@@ -373,6 +459,27 @@ int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set)
 	mutex_unlock(&trace_types_lock);
 
 	return ret;
+}
+
+/* Get what @options need. */
+static int prepare(struct trace_array *tr, u32 options)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+
+	if ((options & SYSCALL_OPT_ORIGIN) && !tr->graph->errors.pool) {
+		trace_errors_set_pool(tr, trace_errors_new_pool(tr, 0));
+		if (!tr->graph->errors.pool)
+			return -ENOMEM;
+	}
+	return hook_set(&syscall->gops, &syscall->filter, options);
+}
+
+static int syscall_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
+{
+	if (bit != SYSCALL_OPT_ORIGIN || !tr->graph->syscall.data)
+		return 0;
+
+	return prepare(tr, set ? old | bit : old & ~bit);
 }
 
 static void release(struct trace_array *tr)
@@ -384,6 +491,7 @@ static void release(struct trace_array *tr)
 	ftrace_set_filter(&syscall->gops.ops, NULL, 0, 1);
 	free_percpu(syscall->data);
 	syscall->data = NULL;
+	trace_errors_set_pool(tr, NULL);
 }
 
 static int syscall_start(struct trace_array *tr)
@@ -393,7 +501,7 @@ static int syscall_start(struct trace_array *tr)
 
 	syscall->gops.private = tr;
 	syscall->data = alloc_percpu(struct syscall_data);
-	ret = syscall->data ? hook_set(&syscall->gops, &syscall->filter) : -ENOMEM;
+	ret = syscall->data ? prepare(tr, syscall->flags.val) : -ENOMEM;
 	if (!ret)
 		ret = trace_graph_register(tr, &syscall->gops, NULL);
 	if (!ret && IS_ENABLED(CONFIG_SECCOMP))
@@ -419,6 +527,7 @@ static struct tracer_opt syscall_opts[] = {
 	{ .name = "syscall-raw", .bit = SYSCALL_OPT_RAW },
 	{ .name = "syscall-fd-path", .bit = SYSCALL_OPT_FD_PATH },
 	{ .name = "syscall-errors", .bit = SYSCALL_OPT_ERRORS },
+	{ .name = "syscall-origin", .bit = SYSCALL_OPT_ORIGIN },
 	{ }
 };
 
@@ -431,6 +540,7 @@ void trace_syscall_init(struct trace_syscall *syscall)
 	syscall->gops.entryfunc = syscall_entry;
 	syscall->gops.retfunc = syscall_return;
 	syscall->gops.missfunc = syscall_miss;
+	syscall->gops.abandonfunc = syscall_abandon;
 }
 
 static struct tracer_flags *syscall_flags(struct trace_array *tr)
@@ -452,6 +562,7 @@ static struct tracer syscall_tracer __tracer_data = {
 	.init		= syscall_start,
 	.reset		= syscall_stop,
 	.print_header	= syscall_print_header,
+	.set_flag	= syscall_set_flag,
 	.flags		= &top_graph.syscall.flags,
 	.instance_flags	= syscall_flags,
 	.allow_instances = true,
@@ -463,7 +574,7 @@ static struct tracer syscall_tracer __tracer_data = {
 
 static int __init syscall_tracer_init(void)
 {
-	exec_site = syscall_site_of((unsigned long)begin_new_exec);
+	exec_site = ftrace_site_of((unsigned long)begin_new_exec);
 	if (!exec_site)
 		return -ENODEV;
 

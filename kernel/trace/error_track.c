@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The beginning and the end of a root, and what counts as an interrupt inside it.
+ */
+#include <linux/kallsyms.h>
+
+#include "error_track.h"
+#include "ftrace_site.h"
+
+/*
+ * An interrupt comes and goes through these, with interrupts off, while
+ * preempt_count() does not say that it is one.
+ */
+static const char * const doorway_names[] = {
+	"irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "generic_handle_arch_irq",
+	"preempt_count_add", "preempt_count_sub", "rcu_irq_exit_check_preempt",
+	"__rcu_irq_enter_check_tick", "raw_irqentry_exit_cond_resched",
+	"dynamic_irqentry_exit_cond_resched", "arm64_preempt_schedule_irq", "preempt_schedule_irq",
+};
+
+/* Of those that this kernel has. */
+static unsigned long doorways[ARRAY_SIZE(doorway_names)] __read_mostly;
+static unsigned int nr_doorways __read_mostly;
+
+/* Before a user first tracks errors. Under trace_types_lock. Returns 0 or -ENOMEM. */
+int error_track_prepare(void)
+{
+	unsigned int i, count = 0;
+	unsigned long function;
+
+	for (i = 0; !nr_doorways && i < ARRAY_SIZE(doorway_names); i++) {
+		function = kallsyms_lookup_name(doorway_names[i]);
+		doorways[count] = function ? ftrace_site_of(function) : 0;
+		count += !!doorways[count];
+	}
+	if (count)
+		nr_doorways = count;
+
+	return func_types_load();
+}
+
+bool error_track_is_doorway(unsigned long site)
+{
+	unsigned int i;
+
+	for (i = 0; i < nr_doorways; i++) {
+		if (doorways[i] == site)
+			return true;
+	}
+	return false;
+}
+
+enum track_verdict error_track_begin(struct error_track *track, struct chain_pool *pool,
+				     struct fgraph_entry *entry)
+{
+	bool kept;
+
+	/* It cannot fail, so it needs nothing from the pool. */
+	if (func_type_of(entry->trace.func).result.kind == VALUE_VOID) {
+		WRITE_ONCE(track->ignored, entry->frame);
+		return TRACK_ACCEPT;
+	}
+
+	error_track_set_busy(track, true);
+	track->root = entry->frame;
+	track->context = interrupt_context_level();
+	kept = chain_begin(pool, &track->chain);
+	error_track_set_busy(track, false);
+
+	return kept ? TRACK_KEEP : TRACK_ACCEPT;
+}
+
+/* The root has returned, or never will. */
+void error_track_end(struct error_track *track, struct chain_pool *pool)
+{
+	chain_end(pool, &track->chain);
+	track->root = 0;
+	error_track_set_busy(track, false);
+}

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The kselftests' helper for types and error chains. Writing a number to one of
+ * its parameters makes calls with known arguments and results:
+ *
+ *   types   a function of each return type is made to return N
+ *   args    value_test_takes() gets N, a flag and the N-th of some strings
+ *   fail    value_test_root() returns N, which value_test_origin() has made up
+ *   busy    the same, but the origin spins through some interrupts first
+ *   nap     the same, but the origin sleeps first
+ */
+#include <linux/delay.h>
+#include <linux/module.h>
+
+/* Through a pointer, so that the compiler can neither clone nor see into it. */
+#define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
+
+#define WAIT_MSECS	100
+
+enum value_test_shade { VALUE_TEST_DARK, VALUE_TEST_LIGHT };
+enum value_test_wait { WAIT_NOT, WAIT_BUSY, WAIT_ASLEEP };
+
+static long sink;
+
+/* The bodies differ, or the compiler would merge them. */
+#define GIVES(name, type)					\
+static noinline type value_test_##name(long n)			\
+{								\
+	WRITE_ONCE(sink, __LINE__);				\
+	return (type)n;						\
+}
+
+GIVES(bool, bool)
+GIVES(u8, u8)
+GIVES(int, int)
+GIVES(uint, unsigned int)
+GIVES(enum, enum value_test_shade)
+GIVES(pointer, void *)
+GIVES(step, long)
+GIVES(echo, long)
+
+/* Leaves @n in the return register. */
+static noinline void value_test_void(long n)
+{
+	CALL(value_test_int, n);
+	barrier();
+}
+
+static long notrace call_each_type(long n)
+{
+	CALL(value_test_bool, n);
+	CALL(value_test_u8, n);
+	CALL(value_test_uint, n);
+	CALL(value_test_enum, n);
+	CALL(value_test_pointer, n);
+	CALL(value_test_void, n);
+	return 0;
+}
+
+static noinline long value_test_takes(int number, bool odd, const char *text)
+{
+	WRITE_ONCE(sink, number + odd + (long)text);
+	return number;
+}
+
+static long notrace call_with_args(long n)
+{
+	static const char * const texts[] = {
+		"plain", "a\n\"b\"\033[0m", "0123456789abcdef0123456789abcdef",
+		"0123456789abcdef0123456789abcdef!", NULL, (char *)-ENOENT, (char *)0x1230,
+	};
+
+	if (n < 0 || n >= ARRAY_SIZE(texts))
+		return -ERANGE;
+
+	CALL(value_test_takes, -n, n & 1, texts[n]);
+	barrier();
+	return 0;
+}
+
+static noinline long value_test_origin(long result, enum value_test_wait wait)
+{
+	long step;
+
+	for (step = 11; step <= 19; step++)
+		CALL(value_test_step, step);
+	CALL(value_test_void, -EPERM);
+
+	if (wait == WAIT_BUSY)
+		mdelay(WAIT_MSECS);
+	else if (wait == WAIT_ASLEEP)
+		msleep(WAIT_MSECS);
+	return result;
+}
+
+/* A failure that is handled, the true one, an echo, and two clean-ups that mislead. */
+static noinline long value_test_link(long result, enum value_test_wait wait)
+{
+	CALL(value_test_int, result);
+	CALL(value_test_step, 1);
+	result = CALL(value_test_origin, result, wait);
+	CALL(value_test_void, result);
+	result = CALL(value_test_echo, result);
+	CALL(value_test_pointer, -ENOMEDIUM);
+	barrier();
+	return result;
+}
+
+static noinline long value_test_root(long result, enum value_test_wait wait)
+{
+	CALL(value_test_step, 2);
+	result = CALL(value_test_link, result, wait);
+	CALL(value_test_uint, result);
+	barrier();
+	return result;
+}
+
+#define FAILS(name, wait)					\
+static long notrace call_to_##name(long n)			\
+{								\
+	CALL(value_test_root, n, wait);				\
+	return 0;						\
+}
+
+FAILS(fail, WAIT_NOT)
+FAILS(spin, WAIT_BUSY)
+FAILS(nap, WAIT_ASLEEP)
+
+static int notrace run_workload(const char *text, const struct kernel_param *kp)
+{
+	long (*workload)(long n) = kp->arg;
+	long n;
+
+	return kstrtol(text, 0, &n) ?: workload(n);
+}
+
+static const struct kernel_param_ops workload_ops = { .set = run_workload };
+
+module_param_cb(types, &workload_ops, call_each_type, 0200);
+module_param_cb(args, &workload_ops, call_with_args, 0200);
+module_param_cb(fail, &workload_ops, call_to_fail, 0200);
+module_param_cb(busy, &workload_ops, call_to_spin, 0200);
+module_param_cb(nap, &workload_ops, call_to_nap, 0200);
+
+MODULE_DESCRIPTION("Known arguments, results and failures for the function graph tests");
+MODULE_LICENSE("GPL");

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The types of a traced function's result and arguments.
+ *
+ *   func_type_rules.c   from a BTF prototype to what the registers hold
+ *   func_type_table.c   from a call site to its function's prototype
+ *
+ * Without BTF every type is unknown.
+ */
+#ifndef _KERNEL_TRACE_FUNC_TYPE_H
+#define _KERNEL_TRACE_FUNC_TYPE_H
+
+#include <linux/err.h>
+#include <linux/kernel.h>
+
+struct btf;
+
+/* The most that any architecture passes arguments in. */
+#define FUNC_MAX_ARG_REGS	8
+
+enum value_kind {
+	VALUE_UNKNOWN,
+	VALUE_VOID,
+	VALUE_BOOL,
+	VALUE_SIGNED,
+	VALUE_UNSIGNED,
+	VALUE_ULONG,	/* the one unsigned type that carries errors */
+	VALUE_ENUM,
+	VALUE_POINTER,
+	VALUE_STRING,	/* const char * */
+	VALUE_STRUCT,
+};
+
+/**
+ * struct value_type - how to read a register
+ * @kind: an enum value_kind
+ * @size: in bytes
+ */
+struct value_type {
+	u8	kind;
+	u8	size;
+};
+
+/**
+ * struct func_type - what a callback needs to know of a function; zeroed, nothing
+ * @proto: the id of its BTF prototype
+ * @result: the return register
+ * @nr_regs: how many argument registers are known to be used
+ * @strings: a bit for each of those that holds a %VALUE_STRING
+ */
+struct func_type {
+	u32			proto;
+	struct value_type	result;
+	u8			nr_regs;
+	u8			strings;
+};
+
+/**
+ * struct func_arg - one step of a walk over a prototype; zeroed, before the first
+ * @name: from BTF
+ * @id: of its type
+ * @type: how to read it
+ * @reg: its first register
+ * @end_reg: past its last
+ * @count: arguments so far, with this one
+ * @more: at the end of the walk, whether arguments are left whose place is unsure
+ */
+struct func_arg {
+	const char		*name;
+	u32			id;
+	struct value_type	type;
+	unsigned int		reg;
+	unsigned int		end_reg;
+	unsigned int		count;
+	bool			more;
+};
+
+/* The error, from -MAX_ERRNO to -1, that a function has failed with; else 0. */
+static __always_inline int value_error(struct value_type type, unsigned long reg)
+{
+	if (likely((u32)reg < (u32)-MAX_ERRNO))
+		return 0;
+
+	switch (type.kind) {
+	case VALUE_UNKNOWN:
+		/* An int is written to the low half only, which may zero the other. */
+		return IS_ERR_VALUE(reg) || !upper_32_bits(reg) ? reg : 0;
+	case VALUE_SIGNED:
+		if (type.size <= sizeof(int))
+			return type.size == sizeof(int) ? reg : 0;
+		fallthrough;
+	case VALUE_ULONG:
+	case VALUE_POINTER:
+	case VALUE_STRING:
+		return IS_ERR_VALUE(reg) ? reg : 0;
+	default:
+		return 0;
+	}
+}
+
+#ifdef CONFIG_FUNCTION_GRAPH_TYPES
+
+/* func_type_rules.c */
+struct func_type func_type_from_proto(const struct btf *btf, u32 proto);
+bool func_next_arg(const struct btf *btf, u32 proto, struct func_arg *arg);
+u32 func_result_id(const struct btf *btf, u32 proto);
+const char *value_enumerator(const struct btf *btf, u32 id, u64 value);
+
+/* func_type_table.c */
+int func_types_load(void);
+struct func_type func_type_of(unsigned long site);
+struct func_type func_type_at(unsigned long site, u64 time, const struct btf **btf);
+
+#else /* !CONFIG_FUNCTION_GRAPH_TYPES */
+
+static inline bool func_next_arg(const struct btf *btf, u32 proto, struct func_arg *arg)
+{
+	return false;
+}
+
+static inline u32 func_result_id(const struct btf *btf, u32 proto)
+{
+	return 0;
+}
+
+static inline const char *value_enumerator(const struct btf *btf, u32 id, u64 value)
+{
+	return NULL;
+}
+
+static inline int func_types_load(void)
+{
+	return 0;
+}
+
+static inline struct func_type func_type_of(unsigned long site)
+{
+	return (struct func_type){ };
+}
+
+static inline struct func_type func_type_at(unsigned long site, u64 time, const struct btf **btf)
+{
+	*btf = NULL;
+	return (struct func_type){ };
+}
+
+#endif /* CONFIG_FUNCTION_GRAPH_TYPES */
+
+#endif /* _KERNEL_TRACE_FUNC_TYPE_H */

@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The rules for types, on functions of this file and on the kernel's own BTF.
+ * Without BTF, every value has to be raw.
+ */
+#include <kunit/test.h>
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+
+#include "ftrace_site.h"
+#include "trace_graph.h"
+
+#define TYPED		IS_ENABLED(CONFIG_FUNCTION_GRAPH_TYPES)
+#define IF_64(a, b)	(BITS_PER_LONG == 64 ? (a) : (b))
+
+/* -22 as an int, under what an earlier value left in the upper half */
+#define DIRTY_EINVAL	((unsigned long)0x1234ffffffeaULL)
+#define LONG_EINVAL	IF_64("0xffffffffffffffea", "0xffffffea")
+
+enum kunit_colour { KUNIT_RED = 1, KUNIT_UNSET = -1 };
+
+struct kunit_triple {
+	long	member[3];
+};
+
+static long sink;
+
+/* The bodies differ, or the compiler would merge them. */
+#define GIVES(name, type)					\
+static type kunit_gives_##name(void)				\
+{								\
+	WRITE_ONCE(sink, __LINE__);				\
+	return (type){ 0 };					\
+}
+
+GIVES(bool, bool)
+GIVES(u8, u8)
+GIVES(s16, s16)
+GIVES(int, int)
+GIVES(uint, unsigned int)
+GIVES(long, ssize_t)
+GIVES(ulong, unsigned long)
+GIVES(loff, loff_t)
+GIVES(enum, enum kunit_colour)
+GIVES(pointer, struct file *)
+GIVES(string, const char *)
+GIVES(struct, struct kunit_triple)
+
+static void kunit_gives_void(void)
+{
+	WRITE_ONCE(sink, __LINE__);
+}
+
+/**
+ * struct result_case - a return register
+ * @func: that has returned it
+ * @reg: its contents
+ * @typed: the text with BTF; NULL for none
+ * @error: what the call has failed with, with BTF
+ * @raw: the text without
+ */
+static const struct result_case {
+	void		*func;
+	unsigned long	reg;
+	const char	*typed;
+	int		error;
+	const char	*raw;
+} result_cases[] = {
+	{ kunit_gives_void, -22, NULL, 0, "-22 EINVAL" },
+	{ kunit_gives_bool, 0xabcd01, "true", 0, "0xabcd01" },
+	{ kunit_gives_bool, -256, "false", 0, "-256" },
+	{ kunit_gives_u8, -22, "0xea", 0, "-22 EINVAL" },
+	{ kunit_gives_s16, 0x5ffea, "-22 EINVAL", 0, "0x5ffea" },
+	{ kunit_gives_int, 100, "100", 0, "0x64" },
+	{ kunit_gives_int, 0xffffffea, "-22 EINVAL", -22, "-22 EINVAL" },
+	{ kunit_gives_int, DIRTY_EINVAL, "-22 EINVAL", -22, IF_64("0x1234ffffffea", "-22 EINVAL") },
+	{ kunit_gives_int, -4095, "-4095", -4095, "-4095" },
+	{ kunit_gives_int, 0xfffff000, "-4096", 0, "0xfffff000" },
+	{ kunit_gives_uint, 0xffffffea, "0xffffffea", 0, "-22 EINVAL" },
+	{ kunit_gives_uint, 0, "0x0", 0, "0" },
+	{ kunit_gives_long, -5, "-5 EIO", -5, "-5 EIO" },
+	{ kunit_gives_long, 0xffffffea, IF_64("4294967274", "-22 EINVAL"), IF_64(0, -22),
+	  "-22 EINVAL" },
+	{ kunit_gives_ulong, -22, LONG_EINVAL, -22, "-22 EINVAL" },
+	{ kunit_gives_loff, -29, "-29 ESPIPE", -29, "-29 ESPIPE" },
+	{ kunit_gives_loff, 16, IF_64("16", "0x10"), 0, "0x10" },
+	{ kunit_gives_enum, 1, "KUNIT_RED", 0, "0x1" },
+	{ kunit_gives_enum, 0xffffffff, "KUNIT_UNSET", 0, "-1 EPERM" },
+	{ kunit_gives_enum, 17, "17", 0, "0x11" },
+	{ kunit_gives_pointer, 0, "NULL", 0, "0" },
+	{ kunit_gives_pointer, -2, "-2 ENOENT", -2, "-2 ENOENT" },
+	{ kunit_gives_pointer, 0xc0de, "0xc0de", 0, "0xc0de" },
+	{ kunit_gives_string, -2, "-2 ENOENT", -2, "-2 ENOENT" },
+	{ kunit_gives_struct, -22, "-22 EINVAL", -22, "-22 EINVAL" },
+	{ kunit_gives_struct, 10, "0xa", 0, "0xa" },
+};
+
+static unsigned long site_of(struct kunit *test, void *func)
+{
+	unsigned long site = ftrace_site_of((unsigned long)dereference_kernel_function_descriptor(func));
+
+	KUNIT_ASSERT_NE(test, site, 0);
+	return site;
+}
+
+static struct func_type type_of(unsigned long site)
+{
+	struct func_type type;
+
+	preempt_disable();
+	type = func_type_of(site);
+	preempt_enable();
+	return type;
+}
+
+/* What has been printed since the last time. */
+static const char *printed(struct trace_seq *s)
+{
+	trace_seq_putc(s, '\0');
+	trace_seq_init(s);
+	return s->buffer;
+}
+
+static void results(struct kunit *test)
+{
+	const struct result_case *c;
+	char expected[48];
+
+	for (c = result_cases; c < result_cases + ARRAY_SIZE(result_cases); c++) {
+		struct ftrace_graph_ret ret = { .func = site_of(test, c->func), .retval = c->reg };
+		const char *text = TYPED ? c->typed : c->raw;
+
+		snprintf(expected, sizeof(expected), text ? " /* = %s */" : "%.0s", text);
+		trace_graph_print_retval(test->priv, &ret, 0, true);
+		KUNIT_EXPECT_STREQ_MSG(test, printed(test->priv), (const char *)expected, "%ps",
+				       c->func);
+		if (TYPED)
+			KUNIT_EXPECT_EQ_MSG(test, value_error(type_of(ret.func).result, c->reg),
+					    c->error, "%ps = %#lx", c->func, c->reg);
+	}
+}
+
+static void kunit_takes_small(s8 small, bool flag, enum kunit_colour colour)
+{
+	WRITE_ONCE(sink, small + flag + colour);
+}
+
+static void kunit_takes_wide(int first, s64 wide)
+{
+	WRITE_ONCE(sink, first + wide);
+}
+
+static void kunit_takes_big(void *first, struct kunit_triple big, int last)
+{
+	WRITE_ONCE(sink, (long)first + big.member[2] + last);
+}
+
+static struct kunit_triple kunit_takes_hidden(int first)
+{
+	return (struct kunit_triple){ { first } };
+}
+
+/* The call's text, if the registers hold @regs. */
+static const char *call_text(struct kunit *test, void *func, const unsigned long *regs)
+{
+	unsigned long site = site_of(test, func);
+	union graph_detail_buffer detail = { };
+
+	detail.head.size = sizeof(detail);
+	detail.head.calltime = 1;
+	detail.head.nr_regs = type_of(site).nr_regs;
+	memcpy(detail.bytes + sizeof(detail.head), regs, 4 * sizeof(*regs));
+
+	trace_graph_print_call(test->priv, site, &detail.head);
+	return strchr(printed(test->priv), '(');
+}
+
+static void arguments(struct kunit *test)
+{
+	static const unsigned long regs[] = { 0x1fe, 0x300, 1, 2 };
+	const char *wide = IF_64("(first=510, wide=768)", "(first=510, wide=4294968064)");
+
+	if (!TYPED) {
+		KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_small, regs), "()");
+		return;
+	}
+
+	if (IS_ENABLED(CONFIG_AEABI))
+		wide = "(first=510, wide=8589934593)";
+
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_small, regs),
+			   "(small=-2 ENOENT, flag=false, colour=KUNIT_RED)");
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_wide, regs), wide);
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_big, regs), "(first=0x1fe, ...)");
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_hidden, regs), "(...)");
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_gives_int, regs), "()");
+}
+
+/**
+ * struct census - the kernel's functions that can be traced
+ * @test: for complaints
+ * @clones: how many the compiler has made
+ * @namesakes: how many share a name
+ * @others: the rest
+ * @typed: those of the rest that have a type
+ */
+struct census {
+	struct kunit	*test;
+	unsigned int	clones;
+	unsigned int	namesakes;
+	unsigned int	others;
+	unsigned int	typed;
+};
+
+static int count_match(void *count, unsigned long address)
+{
+	++*(unsigned int *)count;
+	return 0;
+}
+
+/* An alias can rightly give a function a type under its other name. */
+static bool goes_by(unsigned long address, const char *name)
+{
+	char symbol[KSYM_NAME_LEN];
+
+	return !lookup_symbol_name(address, symbol) && !strcmp(symbol, name);
+}
+
+static int count_function(void *data, const char *name, struct module *mod, unsigned long address)
+{
+	unsigned long site = is_kernel_text(address) ? ftrace_site_of(address) : 0;
+	struct census *census = data;
+	unsigned int matches = 0;
+
+	if (!site || !goes_by(address, name))
+		return 0;
+
+	kallsyms_on_each_match_symbol(count_match, name, &matches);
+	if (strchr(name, '.') || matches > 1) {
+		census->clones += matches == 1;
+		census->namesakes += matches > 1;
+		KUNIT_EXPECT_EQ_MSG(census->test, type_of(site).proto, 0, "%s has a type", name);
+	} else {
+		census->others++;
+		census->typed += !!type_of(site).proto;
+	}
+	return 0;
+}
+
+static void clones_and_namesakes_are_raw(struct kunit *test)
+{
+	struct census census = { .test = test };
+
+	kallsyms_on_each_symbol(count_function, &census);
+	kunit_info(test, "%u clones, %u namesakes, %u of %u others typed\n", census.clones,
+		   census.namesakes, census.typed, census.others);
+
+	KUNIT_EXPECT_GT(test, census.clones, 0);
+	KUNIT_EXPECT_GT(test, census.namesakes, 0);
+	if (TYPED)
+		KUNIT_EXPECT_GT(test, census.typed, census.others / 10 * 9);
+}
+
+static int func_type_init(struct kunit *test)
+{
+	test->priv = kunit_kzalloc(test, sizeof(struct trace_seq), GFP_KERNEL);
+	return test->priv ? func_types_load() : -ENOMEM;
+}
+
+static struct kunit_case func_type_cases[] = {
+	KUNIT_CASE(results),
+	KUNIT_CASE(arguments),
+	KUNIT_CASE(clones_and_namesakes_are_raw),
+	{ }
+};
+
+static struct kunit_suite func_type_suite = {
+	.name		= "fgraph_types",
+	.init		= func_type_init,
+	.test_cases	= func_type_cases,
+};
+
+kunit_test_suite(func_type_suite);

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Starting and stopping function_graph, and changing its recorder when an option
+ * asks for another. All under trace_types_lock.
+ */
+#include "trace_graph.h"
+#include "trace_refusal.h"
+
+/* The options that need the types of functions. */
+#define GRAPH_TYPED	(TRACE_GRAPH_PRINT_RETVAL | TRACE_GRAPH_ARGS | TRACE_GRAPH_ERRORS)
+
+static const struct graph_recorder *recorder_for(u32 flags)
+{
+	if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_ERRORS) && (flags & TRACE_GRAPH_ERRORS))
+		return &graph_errors_recorder;
+
+	return flags & TRACE_GRAPH_THRESH_TREE ? &graph_tree_recorder : &graph_plain_recorder;
+}
+
+/* The details that have to have room in the pool. */
+static u32 pool_details_for(u32 flags)
+{
+	return flags & TRACE_GRAPH_ERRORS ? flags & TRACE_GRAPH_DETAILS : 0;
+}
+
+/* Does nothing that cannot be undone until it cannot fail. */
+static int graph_set_recorder(struct trace_array *tr, u32 flags)
+{
+	const struct graph_recorder *recorder = recorder_for(flags);
+	struct trace_graph *graph = tr->graph;
+	struct fgraph_ops *gops = &graph->gops;
+	bool running = fgraph_is_registered(gops);
+	struct chain_pool *pool = NULL;
+
+	if (flags & TRACE_GRAPH_ERRORS) {
+		pool = trace_errors_new_pool(tr, graph_detail_size(flags));
+		if (!pool)
+			return -ENOMEM;
+	}
+
+	if (running)
+		fgraph_suspend_user(gops);
+
+	gops->entryfunc = recorder->entryfunc;
+	gops->retfunc = recorder->retfunc;
+	gops->abandonfunc = recorder->abandonfunc;
+	graph->pool_details = pool_details_for(flags);
+	trace_errors_set_pool(tr, pool);
+
+	if (running)
+		fgraph_resume_user(gops);
+	return 0;
+}
+
+int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
+{
+	u32 new = set ? old | bit : old & ~bit;
+
+	if (set && (bit & GRAPH_TYPED) && func_types_load()) {
+		trace_refuse(tr, "fgraph", "types", TRACE_REFUSAL_NO_MEMORY);
+		return -ENOMEM;
+	}
+
+	if (fgraph_is_registered(&tr->graph->gops) &&
+	    (recorder_for(new) != recorder_for(old) ||
+	     pool_details_for(new) != pool_details_for(old)))
+		return graph_set_recorder(tr, new);
+
+	return 0;
+}
+
+int trace_graph_start(struct trace_array *tr)
+{
+	struct fgraph_ops *gops = &tr->graph->gops;
+	int ret;
+
+	gops->name = "function_graph";
+	gops->missfunc = trace_graph_miss;
+	gops->private = tr->graph;
+
+	ret = graph_set_recorder(tr, tr->graph->flags.val) ?: trace_graph_register(tr, gops, tr);
+	if (ret)
+		trace_errors_set_pool(tr, NULL);
+	else
+		tracing_start_cmdline_record();
+	return ret;
+}
+
+void trace_graph_stop(struct trace_array *tr)
+{
+	tracing_stop_cmdline_record();
+	unregister_ftrace_graph(&tr->graph->gops);
+	trace_errors_set_pool(tr, NULL);
+}

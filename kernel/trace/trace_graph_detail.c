@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Taking a call's arguments and its caller, on entry.
+ */
+#include <linux/mm.h>
+#include <linux/module.h>
+#include <linux/sched/task_stack.h>
+#include <linux/uaccess.h>
+#include <asm/sections.h>
+#include <asm/tlb.h>
+
+#include "trace_graph.h"
+
+/* The most that graph_detail_take() writes with these options. */
+unsigned int graph_detail_size(u32 flags)
+{
+	if (flags & TRACE_GRAPH_ARGS)
+		return GRAPH_DETAIL_MAX;
+
+	return flags & TRACE_GRAPH_RETADDR ? sizeof(struct graph_detail) : 0;
+}
+
+/* BTF does not tell __iomem, and a device can mind being read. */
+static bool may_be_device(unsigned long address)
+{
+	return is_vmalloc_addr((void *)address) && !object_is_on_stack((void *)address) &&
+	       !is_kernel_rodata(address) && !is_kernel_core_data(address) &&
+	       !is_module_address(address);
+}
+
+/* Returns the length, @size if there is no end in sight, or a negative number. */
+static long read_string(char *to, unsigned long address, long size)
+{
+	long len;
+
+	if (address >= TASK_SIZE)
+		len = may_be_device(address) ? -EFAULT :
+		      strncpy_from_kernel_nofault(to, (void *)address, size);
+	else if (address >= PAGE_SIZE && in_task() && current->mm && nmi_uaccess_okay())
+		len = strncpy_from_user_nofault(to, (void __user *)address, size);
+	else
+		len = -EFAULT;
+
+	return len < 0 ? len : strnlen(to, size);
+}
+
+/* Returns where the next string goes. */
+static void *take_string(struct graph_detail *detail, struct graph_string *string, unsigned int reg)
+{
+	/* One more, to see whether it goes on, and the terminator. */
+	char text[GRAPH_MAX_STRING + 2];
+	unsigned int guard;
+	long len;
+
+	/* Neither is a place for a page fault. */
+	if (in_nmi() || !rcu_is_watching())
+		return string;
+
+	guard = fgraph_hide_calls();
+	len = read_string(text, detail->regs[reg], sizeof(text));
+	fgraph_show_calls(guard);
+	if (len < 0)
+		return string;
+
+	string->reg = reg;
+	string->cut = len > GRAPH_MAX_STRING;
+	string->len = len - string->cut;
+	memcpy(string->text, text, string->len);
+	detail->nr_strings++;
+
+	return string->text + string->len;
+}
+
+/* Returns the end of the detail. */
+static void *take_args(struct graph_detail *detail, struct fgraph_entry *entry)
+{
+	struct func_type type = func_type_of(entry->trace.func);
+	unsigned long value;
+	unsigned int reg;
+	void *end;
+
+	for (reg = 0; reg < type.nr_regs && !fgraph_get_argument(&entry->trace, reg, &value); reg++)
+		detail->regs[reg] = value;
+
+	detail->nr_regs = reg;
+	detail->calltime = type.proto ? fgraph_calltime(entry) : 0;
+	end = (void *)detail + struct_size(detail, regs, reg);
+
+	for (reg = 0; reg < detail->nr_regs && detail->nr_strings < GRAPH_MAX_STRINGS; reg++) {
+		if (type.strings & BIT(reg))
+			end = take_string(detail, end, reg);
+	}
+	return end;
+}
+
+/* From an entryfunc. @detail has graph_detail_size() for @flags, which is not 0. */
+void graph_detail_take(struct graph_detail *detail, struct fgraph_entry *entry, u32 flags)
+{
+	void *end = detail + 1;
+	unsigned int size;
+
+	*detail = (struct graph_detail){ };
+	if (flags & TRACE_GRAPH_RETADDR)
+		detail->caller = fgraph_true_caller(*entry->parent);
+	if (flags & TRACE_GRAPH_ARGS)
+		end = take_args(detail, entry);
+
+	size = end - (void *)detail;
+	detail->size = ALIGN(size, 4);
+	memset(end, 0, detail->size - size);
+}

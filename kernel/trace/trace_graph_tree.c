@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * funcgraph-thresh-tree: function_graph's recorder that holds each entry back
+ * until the call, or one that it makes, has turned out to be slow.
+ */
+#include "trace_graph.h"
+
+/**
+ * struct held_call - an open call, in the data that is reserved with it
+ * @caller: the open call that made it, or NULL
+ * @callee: the way back down, while entries are being written
+ * @trace: its entry
+ * @opened: that has been written, and so have its callers'
+ * @detail: the rest of the record; at least its size
+ */
+struct held_call {
+	struct held_call	*caller;
+	struct held_call	*callee;
+	struct ftrace_graph_ent	trace;
+	bool			opened;
+	u8			detail[];
+};
+
+static_assert(sizeof(struct held_call) + GRAPH_DETAIL_MAX <= FGRAPH_MAX_DATA_SIZE);
+
+/**
+ * struct tree_task - a task's &fgraph_task_state.data
+ * @graph: for the instance's filters
+ * @innermost: its newest open call
+ * @opening: entries are being written, which an NMI has to leave alone
+ */
+struct tree_task {
+	struct graph_task	graph;
+	bool			opening;
+	struct held_call	*innermost;
+};
+
+static __always_inline struct tree_task *tree_task_of(struct fgraph_task_state *state)
+{
+	BUILD_BUG_ON(sizeof(struct tree_task) > sizeof(state->data));
+	return (struct tree_task *)state->data;
+}
+
+/* Write the entries that are owed down to @call, and return whether all were. */
+static bool open_down_to(struct trace_array *tr, struct tree_task *task, struct held_call *call)
+{
+	unsigned int trace_ctx = tracing_gen_ctx_dec();
+	struct held_call *next = call;
+	unsigned long irqs;
+
+	if (READ_ONCE(call->opened))
+		return true;
+	if (READ_ONCE(task->opening))
+		return false;
+
+	raw_local_irq_save(irqs);
+	WRITE_ONCE(task->opening, true);
+	barrier();
+
+	for (call->callee = NULL; next->caller && !next->caller->opened; next = next->caller)
+		next->caller->callee = next;
+
+	for (; next; next = next->callee) {
+		if (!next->opened &&
+		    !trace_graph_write_entry(tr, &next->trace, (void *)next->detail, trace_ctx))
+			break;
+		next->opened = true;
+	}
+
+	barrier();
+	WRITE_ONCE(task->opening, false);
+	raw_local_irq_restore(irqs);
+
+	return !next;
+}
+
+static struct held_call *hold(struct fgraph_ops *gops, const struct graph_detail *detail)
+{
+	size_t size = detail ? detail->size : sizeof(detail->size);
+	struct held_call *call = fgraph_reserve_data(gops->idx, offsetof(typeof(*call), detail) + size);
+
+	if (call && detail)
+		memcpy(call->detail, detail, size);
+	else if (call)
+		memset(call->detail, 0, size);
+	return call;
+}
+
+/* Apart, for the sake of the stack. */
+static noinline struct held_call *hold_with_detail(struct fgraph_ops *gops,
+						   struct fgraph_entry *entry, u32 flags)
+{
+	union graph_detail_buffer detail;
+
+	graph_detail_take(&detail.head, entry, flags);
+	return hold(gops, &detail.head);
+}
+
+static int tree_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_entry *entry = fgraph_entry_of(trace);
+	struct tree_task *task = tree_task_of(entry->state);
+	struct trace_graph *graph = gops->private;
+	u32 details = READ_ONCE(graph->flags.val) & TRACE_GRAPH_DETAILS;
+	enum graph_verdict verdict;
+	struct held_call *call;
+
+	verdict = graph_judge(graph, &task->graph, trace, false);
+	if (verdict == GRAPH_SKIP)
+		return 0;
+
+	if (verdict != GRAPH_HIDE) {
+		call = details ? hold_with_detail(gops, entry, details) : hold(gops, NULL);
+		if (!call) {
+			trace_graph_count(graph->tr, FGRAPH_MISS_TOO_DEEP);
+			return 0;
+		}
+
+		/* By the list: an interrupt can see the core's depth a step behind. */
+		call->caller = task->innermost;
+		call->trace.func = trace->func;
+		call->trace.depth = call->caller ? call->caller->trace.depth + 1 : 0;
+		call->opened = false;
+		/* An interrupt must find it whole. */
+		barrier();
+		WRITE_ONCE(task->innermost, call);
+
+		/* With no threshold, there is nothing to wait for. */
+		if (!READ_ONCE(*graph->thresh) && !graph_cpu_disabled(graph->tr))
+			open_down_to(graph->tr, task, call);
+	}
+
+	graph_task_enter(entry, verdict);
+	return 1;
+}
+
+static void tree_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_return *ret = fgraph_return_of(trace);
+	struct tree_task *task = tree_task_of(ret->state);
+	struct trace_graph *graph = gops->private;
+	struct held_call *call = task->innermost;
+
+	if (!graph_task_leave(ret))
+		return;
+
+	WRITE_ONCE(task->innermost, call->caller);
+	/* From here on, no interrupt opens it. */
+	barrier();
+
+	graph_apply_sleep_time(graph, trace);
+	if ((!call->opened && trace->rettime - trace->calltime < READ_ONCE(*graph->thresh)) ||
+	    graph_cpu_disabled(graph->tr))
+		return;
+
+	trace->depth = call->trace.depth;
+	if (!open_down_to(graph->tr, task, call) ||
+	    !__trace_graph_return(graph->tr, trace, tracing_gen_ctx_dec()))
+		trace_graph_count(graph->tr, GRAPH_STAT_DROPPED);
+}
+
+const struct graph_recorder graph_tree_recorder = {
+	.entryfunc	= tree_entry,
+	.retfunc	= tree_return,
+};
