@@ -322,7 +322,7 @@ static void __init test_values(void)
 	}
 
 	EXPECT(CALL(fgraph_selftest_b, 100, 20, 3) == 123);
-#ifdef FGRAPH_NR_ARG_REGS
+#if defined(FGRAPH_NR_ARG_REGS) || defined(CONFIG_X86_32) || defined(CONFIG_ARM)
 	EXPECT(users[0].args[0] == 100 && users[0].args[1] == 3);
 #endif
 

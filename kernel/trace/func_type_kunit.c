@@ -114,11 +114,15 @@ static struct func_type type_of(unsigned long site)
 }
 
 /* What has been printed since the last time. */
-static const char *printed(struct trace_seq *s)
+static const char *printed(struct kunit *test)
 {
-	trace_seq_putc(s, '\0');
+	struct trace_seq *s = test->priv;
+	char *text = kunit_kzalloc(test, trace_seq_used(s) + 1, GFP_KERNEL);
+
+	KUNIT_ASSERT_NOT_NULL(test, text);
+	memcpy(text, s->buffer, trace_seq_used(s));
 	trace_seq_init(s);
-	return s->buffer;
+	return text;
 }
 
 static void results(struct kunit *test)
@@ -132,8 +136,7 @@ static void results(struct kunit *test)
 
 		snprintf(expected, sizeof(expected), text ? " /* = %s */" : "%.0s", text);
 		trace_graph_print_retval(test->priv, &ret, 0, true);
-		KUNIT_EXPECT_STREQ_MSG(test, printed(test->priv), (const char *)expected, "%ps",
-				       c->func);
+		KUNIT_EXPECT_STREQ_MSG(test, printed(test), expected, "%ps", c->func);
 		if (TYPED)
 			KUNIT_EXPECT_EQ_MSG(test, value_error(type_of(ret.func).result, c->reg),
 					    c->error, "%ps = %#lx", c->func, c->reg);
@@ -172,7 +175,7 @@ static const char *call_text(struct kunit *test, void *func, const unsigned long
 	memcpy(detail.bytes + sizeof(detail.head), regs, 4 * sizeof(*regs));
 
 	trace_graph_print_call(test->priv, site, &detail.head);
-	return strchr(printed(test->priv), '(');
+	return strchrnul(printed(test), '(');
 }
 
 static void arguments(struct kunit *test)

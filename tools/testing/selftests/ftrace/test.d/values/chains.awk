@@ -4,6 +4,9 @@
 #
 #   NAME chain ERRNO ROOT ... ORIGIN     for each root that fails
 #   NAME ran FUNCTION                    for each function
+#
+# With -v whole=1 it is a full trace, which has echoes in it; with -v typed=1 too,
+# its values are typed, but for the clones'.
 
 # The errno that a line shows, or 0. An unsigned long is in hex.
 function error_in(line,    word, i, n) {
@@ -33,11 +36,12 @@ function enter(function_name) {
 }
 
 # chain[C, E]: the chain of call C's last callee that failed with E
-function leave(error,    links) {
+function leave(line,    error, links) {
+	error = error_in(line)
 	if (interrupt) {
 		if (interrupt == depth)
 			interrupt = 0
-	} else if (error && (has_callees[depth] || last_error[depth - 1] != error)) {
+	} else if (error && (!whole || has_callees[depth] || last_error[depth - 1] != error)) {
 		links = names[depth]
 		if ((call[depth], error) in chain)
 			links = links " " chain[call[depth], error]
@@ -46,6 +50,8 @@ function leave(error,    links) {
 		else
 			chain[call[depth - 1], error] = links
 		last_error[depth - 1] = depth > 1 ? error : 0
+	} else if (!error && typed && line ~ / = / && names[depth] !~ /\./) {
+		last_error[depth - 1] = 0
 	}
 	depth--
 }
@@ -66,5 +72,5 @@ BEGIN {
 /^\/\* case / { end_case(); name = $3; next }
 !name { next }
 /^[a-z_A-Z][^ ]*\(\)/ { enter(substr($1, 1, index($1, "(") - 1)) }
-depth && (/^\}/ || /\(\);/) { leave(error_in($0)) }
+depth && (/^\}/ || /\(\);/) { leave($0) }
 END { end_case() }
