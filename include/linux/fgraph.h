@@ -64,7 +64,14 @@ struct fgraph_ops {
 	/* private: */
 	unsigned int		slot_bit;	/* BIT(idx) */
 	unsigned long		seq;		/* which registration; 0 if none */
+	unsigned long		return_seq;	/* the same, but cleared later */
 	const char		*instance;	/* set by tracers that have one */
+	unsigned int		state_offset;	/* of its state, in a shadow stack */
+	/*
+	 * A cheap first look, while the user has no open call in the task. False
+	 * declines, as entryfunc would. It calls nothing that can be traced.
+	 */
+	bool			(*wantfunc)(unsigned long func, struct fgraph_ops *gops);
 	/* A task has ended, or a CPU has died, inside calls that the user accepted. */
 	void			(*abandonfunc)(struct fgraph_task_state *state,
 					       struct fgraph_ops *gops);

@@ -56,8 +56,6 @@ error_track_enter(struct error_track *track, struct chain_pool *pool, struct fgr
 		return TRACK_SKIP;
 	if (unlikely(!track->root))
 		return error_track_begin(track, pool, entry);
-	if (unlikely(!track->chain.level))
-		return TRACK_SKIP;
 
 	if (unlikely(track->context != interrupt_context_level() ||
 		     (raw_irqs_disabled() && error_track_is_doorway(entry->trace.func)))) {
@@ -66,7 +64,7 @@ error_track_enter(struct error_track *track, struct chain_pool *pool, struct fgr
 	}
 
 	error_track_set_busy(track, true);
-	kept = chain_enter(pool, &track->chain);
+	kept = track->chain.level && chain_enter(pool, &track->chain);
 	error_track_set_busy(track, false);
 
 	return kept ? TRACK_KEEP : TRACK_SKIP;

@@ -85,15 +85,21 @@ static void fgraph_number_user(struct fgraph_ops *gops)
 	if (!fgraph_get_direct_user() || fgraph_get_direct_user() == gops)
 		fgraph_set_direct_user(gops);
 
+	WRITE_ONCE(gops->return_seq, fgraph_last_seq);
 	/* Pairs with fgraph_user_seq(): who sees the number sees @idx and the callbacks. */
 	smp_store_release(&gops->seq, fgraph_last_seq);
 }
 
-/* When this returns, no callback is running, and none begins. */
+/*
+ * When this returns, no callback is running, and none begins. Entries stop first:
+ * a callback must not find that a call of an interrupt's has never returned.
+ */
 static void fgraph_quiet_user(struct fgraph_ops *gops)
 {
 	WRITE_ONCE(gops->seq, 0);
 	/* Plain RCU would miss a callback that runs in idle. */
+	synchronize_rcu_tasks_rude();
+	WRITE_ONCE(gops->return_seq, 0);
 	synchronize_rcu_tasks_rude();
 }
 
@@ -102,6 +108,7 @@ static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 	ftrace_graph_prepare_ops(&gops->ops);
 	gops->idx = idx;
 	gops->slot_bit = BIT(idx);
+	gops->state_offset = offsetof(struct fgraph_stack, users[idx]);
 	fgraph_number_user(gops);
 
 	/* Pairs with fgraph_slot_user(): who sees the user sees it whole. */

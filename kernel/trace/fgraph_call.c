@@ -31,8 +31,14 @@ struct fgraph_data_header {
 	u32	size;
 };
 
+static bool fgraph_want_stub(unsigned long func, struct fgraph_ops *gops)
+{
+	return true;
+}
+
 /* One user, a lone one always, is spared the indirect calls. */
 static struct fgraph_ops *fgraph_direct_user __read_mostly;
+DEFINE_STATIC_CALL(fgraph_direct_want, fgraph_want_stub);
 DEFINE_STATIC_CALL(fgraph_direct_entry, ftrace_graph_entry_stub);
 DEFINE_STATIC_CALL(fgraph_direct_return, ftrace_stub_graph);
 
@@ -44,6 +50,8 @@ struct fgraph_ops *fgraph_get_direct_user(void)
 /* The previous direct user, if any, must have left and been waited for. */
 void fgraph_set_direct_user(struct fgraph_ops *gops)
 {
+	static_call_update(fgraph_direct_want,
+			   gops && gops->wantfunc ? gops->wantfunc : fgraph_want_stub);
 	static_call_update(fgraph_direct_entry, gops ? gops->entryfunc : ftrace_graph_entry_stub);
 	static_call_update(fgraph_direct_return, gops ? gops->retfunc : ftrace_stub_graph);
 	/* Pairs with fgraph_is_direct(), where a static call is a pointer. */
@@ -117,7 +125,7 @@ void fgraph_show_calls(unsigned int guard)
 static __always_inline struct fgraph_task_state *
 fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned long seq)
 {
-	struct fgraph_task_state *state = &stack->users[gops->idx];
+	struct fgraph_task_state *state = (void *)stack + gops->state_offset;
 
 	if (unlikely(READ_ONCE(state->seq) != seq)) {
 		state->depth = 0;
@@ -354,6 +362,47 @@ static noinline bool fgraph_push_shared(unsigned long func, unsigned long *paren
 	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp);
 }
 
+static noinline void fgraph_push_one(unsigned long func, unsigned long *parent,
+				     struct fgraph_ops *gops, struct ftrace_regs *fregs,
+				     unsigned long frame_pointer, unsigned long *retp)
+{
+	fgraph_push(func, parent, gops, false, fregs, frame_pointer, retp);
+}
+
+static noinline void fgraph_push_if_wanted(unsigned long func, unsigned long *parent,
+					   struct fgraph_ops *gops, struct ftrace_regs *fregs,
+					   unsigned long frame_pointer, unsigned long *retp)
+{
+	bool wanted = false;
+
+	/* As in fgraph_push(), the user may have left. */
+	preempt_disable_notrace();
+	if (likely(fgraph_user_seq(gops)))
+		wanted = fgraph_is_direct(gops) ? static_call(fgraph_direct_want)(func, gops) :
+						  gops->wantfunc(func, gops);
+	preempt_enable_notrace();
+
+	if (wanted)
+		fgraph_push_one(func, parent, gops, fregs, frame_pointer, retp);
+}
+
+/* Only a hint: the depth may be that of the slot's last user. */
+static __always_inline bool fgraph_would_be_outermost(struct fgraph_ops *gops)
+{
+	struct fgraph_task_state *state;
+	struct fgraph_stack *stack;
+	bool outermost;
+
+	/* fgraph_stacks_take_back() waits for this section. */
+	preempt_disable_notrace();
+	stack = READ_ONCE(current->ret_stack);
+	state = (void *)stack + gops->state_offset;
+	outermost = stack && !state->depth;
+	preempt_enable_notrace();
+
+	return outermost;
+}
+
 /**
  * fgraph_enter - hook a call, from an architecture's ftrace_graph_func()
  * @func: the call site's address, as ftrace_graph_func() got it
@@ -367,6 +416,8 @@ static noinline bool fgraph_push_shared(unsigned long func, unsigned long *paren
 void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		  struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
+	struct fgraph_ops *gops = container_of(op, struct fgraph_ops, ops);
+
 	if (unlikely(ftrace_graph_is_dead()))
 		return;
 
@@ -374,11 +425,12 @@ void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *
 	 * The list function passes its end marker when several users match. A
 	 * trampoline that was being changed can pass anybody's ops.
 	 */
-	if (likely(op->flags & FTRACE_OPS_FL_GRAPH))
-		fgraph_push(func, parent, container_of(op, struct fgraph_ops, ops), false,
-			    fregs, frame_pointer, retp);
-	else
+	if (unlikely(!(op->flags & FTRACE_OPS_FL_GRAPH)))
 		fgraph_push_shared(func, parent, fregs, frame_pointer, retp);
+	else if (gops->wantfunc && fgraph_would_be_outermost(gops))
+		fgraph_push_if_wanted(func, parent, gops, fregs, frame_pointer, retp);
+	else
+		fgraph_push_one(func, parent, gops, fregs, frame_pointer, retp);
 }
 
 /*
@@ -427,14 +479,20 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fg
 	struct ftrace_ret_stack *frame = fgraph_frame(stack, ret->frame);
 	struct fgraph_task_state *state = &stack->users[idx];
 	struct fgraph_ops *gops = fgraph_slot_user(idx);
-	int depth = state->depth - 1;
+	int depth;
 
 	/*
 	 * The slot may have changed hands while the task slept in this call.
 	 * Either the new user has not met the task yet, or it has, in calls that
 	 * began later than this one. Those have all returned, so its depth is 0.
 	 */
-	if (unlikely(!gops || state->seq != READ_ONCE(gops->seq) || depth < 0))
+	if (unlikely(!gops || READ_ONCE(state->seq) != READ_ONCE(gops->return_seq)))
+		return;
+
+	/* Only now: an interrupt may just have reset the state for a new user. */
+	barrier();
+	depth = state->depth - 1;
+	if (unlikely(depth < 0))
 		return;
 
 	WRITE_ONCE(state->depth, depth);
@@ -528,7 +586,7 @@ void fgraph_abandon_calls(struct fgraph_stack *stack)
 		struct fgraph_task_state *state = &stack->users[idx];
 		struct fgraph_ops *gops = state->depth ? fgraph_slot_user(idx) : NULL;
 
-		if (gops && state->seq == fgraph_user_seq(gops) && gops->abandonfunc)
+		if (gops && state->seq == READ_ONCE(gops->return_seq) && gops->abandonfunc)
 			gops->abandonfunc(state, gops);
 	}
 	preempt_enable();

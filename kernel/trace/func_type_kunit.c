@@ -174,8 +174,8 @@ static const char *call_text(struct kunit *test, void *func, const unsigned long
 	detail.head.nr_regs = type_of(site).nr_regs;
 	memcpy(detail.bytes + sizeof(detail.head), regs, 4 * sizeof(*regs));
 
-	trace_graph_print_call(test->priv, site, &detail.head);
-	return strchrnul(printed(test), '(');
+	trace_graph_print_args(test->priv, site, &detail.head);
+	return printed(test);
 }
 
 static void arguments(struct kunit *test)

@@ -6,76 +6,78 @@
  *
  * Included by ring_buffer.c, whose internals these are. The steps A to D are
  * those of __rb_reserve_next(), so either way can be interrupted by the other.
+ * ->commits is not counted up: that tells a writer that it was interrupted, and
+ * this one is always the outermost.
  */
+#include <linux/ftrace.h>
+
 #include "ring_buffer_fast.h"
 
 /* An interrupt may have written meanwhile, and left its commit to us. */
-static noinline void *rb_fast_decline(struct ring_buffer_per_cpu *cpu_buffer)
+static noinline bool rb_fast_decline(struct ring_buffer_per_cpu *cpu_buffer)
 {
 	rb_end_commit(cpu_buffer);
 	barrier();
 	WRITE_ONCE(cpu_buffer->current_context, 0);
-	return NULL;
+	return false;
 }
 
-/**
- * ring_buffer_fast_reserve - reserve a small record, if that is simple
- * @buffer: where
- * @size: in bytes, a multiple of 4
- * @now: a recent trace_clock_local(), to spare another reading
- *
- * Context: Any, with preemption off until ring_buffer_fast_commit().
- * Return: the record's data, or NULL if the caller has to take the long way.
- */
-void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u64 now)
+/* This CPU's buffer, with a commit begun; or NULL. */
+static __always_inline struct ring_buffer_per_cpu *rb_fast_begin(struct trace_buffer *buffer)
 {
-	unsigned int length = size + RB_EVNT_HDR_SIZE;
-	struct ring_buffer_per_cpu *cpu_buffer;
-	struct ring_buffer_event *event;
-	int cpu = raw_smp_processor_id();
-	struct buffer_page *tail_page;
-	unsigned long write, tail;
-	u64 before, after;
+	struct ring_buffer_per_cpu *cpu_buffer = buffer->buffers[raw_smp_processor_id()];
 
 	if (RB_FORCE_8BYTE_ALIGNMENT ||
 	    (!IS_ENABLED(CONFIG_ARCH_HAVE_NMI_SAFE_CMPXCHG) && in_nmi()))
 		return NULL;
 
-	if (unlikely(size > RB_MAX_SMALL_DATA || atomic_read(&buffer->record_disabled) ||
-		     buffer->clock != trace_clock_local || buffer->time_stamp_abs ||
-		     !cpumask_test_cpu(cpu, buffer->cpumask)))
-		return NULL;
-
-	cpu_buffer = buffer->buffers[cpu];
-	if (unlikely(atomic_read(&cpu_buffer->record_disabled) || cpu_buffer->nest ||
-		     READ_ONCE(cpu_buffer->current_context)))
+	if (unlikely(!cpu_buffer || buffer->clock != trace_clock_local || buffer->time_stamp_abs ||
+		     (atomic_read(&buffer->record_disabled) |
+		      atomic_read(&cpu_buffer->record_disabled) |
+		      READ_ONCE(cpu_buffer->current_context)) || cpu_buffer->nest))
 		return NULL;
 
 	/* Any context may take the outermost bit: whoever interrupts takes a lower one. */
 	WRITE_ONCE(cpu_buffer->current_context, BIT(RB_CTX_NORMAL));
 	barrier();
-	rb_start_commit(cpu_buffer);
+	local_inc(&cpu_buffer->committing);
 	barrier();
+
+	return cpu_buffer;
+}
+
+/* Returns the record's data. NULL means that rb_fast_decline() has to follow. */
+static __always_inline void *rb_fast_reserve(struct trace_buffer *buffer,
+					     struct ring_buffer_per_cpu *cpu_buffer,
+					     unsigned int size, u64 now)
+{
+	unsigned int length = size + RB_EVNT_HDR_SIZE;
+	struct ring_buffer_event *event;
+	struct buffer_page *tail_page;
+	unsigned long write, tail;
+	u64 before, after;
 
 	/* As in rb_reserve_next_event(): only a commit in progress stops a swap. */
 	if (IS_ENABLED(CONFIG_RING_BUFFER_ALLOW_SWAP) &&
 	    unlikely(READ_ONCE(cpu_buffer->buffer) != buffer))
-		return rb_fast_decline(cpu_buffer);
+		return NULL;
 
-	/* A */
+	/* A. An empty page, whose stamp would have to be set, wraps to the largest. */
 	tail_page = READ_ONCE(cpu_buffer->tail_page);
 	write = local_read(&tail_page->write);
 	tail = write & RB_WRITE_MASK;
 	barrier();
-	if (unlikely(!tail || tail + length > BUF_PAGE_SIZE ||
+	if (unlikely(tail - 1 >= BUF_PAGE_SIZE - length ||
 		     !rb_time_read(&cpu_buffer->before_stamp, &before) ||
 		     !rb_time_read(&cpu_buffer->write_stamp, &after) || before != after))
-		return rb_fast_decline(cpu_buffer);
+		return NULL;
 
 	/* An interrupt may have written since @now, and stamps never go back. */
-	now = max(now, after);
-	if (unlikely(test_time_stamp(now - after)))
-		return rb_fast_decline(cpu_buffer);
+	if (unlikely(test_time_stamp(now - after))) {
+		if (now > after)
+			return NULL;
+		now = after;
+	}
 
 	/* B */
 	rb_time_set(&cpu_buffer->before_stamp, now);
@@ -84,7 +86,7 @@ void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u
 	if (unlikely(local_cmpxchg(&tail_page->write, write, write + length) != write)) {
 		/* B may have made a nested writer's stale write_stamp look right. */
 		rb_time_set(&cpu_buffer->before_stamp, 0);
-		return rb_fast_decline(cpu_buffer);
+		return NULL;
 	}
 
 	/* D */
@@ -100,18 +102,113 @@ void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u
 	return event->array;
 }
 
+/* The rest of a commit, if an interrupt has written or a reader waits. */
+static noinline bool rb_fast_finish(struct trace_buffer *buffer,
+				    struct ring_buffer_per_cpu *cpu_buffer)
+{
+	local_inc(&cpu_buffer->committing);
+	rb_end_commit(cpu_buffer);
+	/* Still in the context, since waking calls functions that may be traced. */
+	rb_wakeups(buffer, cpu_buffer);
+	barrier();
+	WRITE_ONCE(cpu_buffer->current_context, 0);
+	return true;
+}
+
+/* What rb_commit() and rb_wakeups() come to on one page, with no reader. Returns true. */
+static __always_inline bool rb_fast_commit(struct trace_buffer *buffer,
+					   struct ring_buffer_per_cpu *cpu_buffer)
+{
+	long commits = local_read(&cpu_buffer->commits);
+	struct buffer_page *page;
+	bool whole;
+
+	/* Whoever writes after this shows in ->commits. */
+	barrier();
+	local_inc(&cpu_buffer->entries);
+	page = cpu_buffer->commit_page;
+	whole = page == READ_ONCE(cpu_buffer->tail_page);
+	if (likely(whole)) {
+		/* Pairs with the smp_rmb() in rb_get_reader_page(). */
+		smp_wmb();
+		local_set(&page->page->commit, rb_page_write(page));
+	}
+	barrier();
+	local_dec(&cpu_buffer->committing);
+	barrier();
+
+	if (unlikely(!whole || local_read(&cpu_buffer->commits) != commits ||
+		     (buffer->irq_work.waiters_pending | cpu_buffer->irq_work.waiters_pending |
+		      cpu_buffer->irq_work.full_waiters_pending)))
+		return rb_fast_finish(buffer, cpu_buffer);
+
+	WRITE_ONCE(cpu_buffer->current_context, 0);
+	return true;
+}
+
+/**
+ * ring_buffer_fast_reserve - reserve a small record, if that is simple
+ * @buffer: where
+ * @size: in bytes, a multiple of 4
+ * @now: a recent trace_clock_local(), to spare another reading
+ *
+ * Context: Any, with preemption off until ring_buffer_fast_commit().
+ * Return: the record's data, or NULL if the caller has to take the long way.
+ */
+void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u64 now)
+{
+	struct ring_buffer_per_cpu *cpu_buffer;
+	void *data;
+
+	cpu_buffer = size <= RB_MAX_SMALL_DATA ? rb_fast_begin(buffer) : NULL;
+	if (unlikely(!cpu_buffer))
+		return NULL;
+
+	data = rb_fast_reserve(buffer, cpu_buffer, size, now);
+	if (unlikely(!data))
+		rb_fast_decline(cpu_buffer);
+	return data;
+}
+
 /**
  * ring_buffer_fast_commit - commit what ring_buffer_fast_reserve() returned
  * @buffer: as given to that
  */
 void ring_buffer_fast_commit(struct trace_buffer *buffer)
 {
-	struct ring_buffer_per_cpu *cpu_buffer = buffer->buffers[raw_smp_processor_id()];
+	rb_fast_commit(buffer, buffer->buffers[raw_smp_processor_id()]);
+}
 
-	local_inc(&cpu_buffer->entries);
-	rb_end_commit(cpu_buffer);
-	/* Still in the context, since waking calls functions that may be traced. */
-	rb_wakeups(buffer, cpu_buffer);
-	barrier();
-	WRITE_ONCE(cpu_buffer->current_context, 0);
+/* All three steps. With a constant @size, the copy is a few moves. */
+static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, u64 head,
+					  const void *body, unsigned int size)
+{
+	struct ring_buffer_per_cpu *cpu_buffer = rb_fast_begin(buffer);
+	void *data;
+
+	BUILD_BUG_ON(size % RB_ALIGNMENT || sizeof(head) + size > RB_MAX_SMALL_DATA);
+	if (unlikely(!cpu_buffer))
+		return false;
+
+	data = rb_fast_reserve(buffer, cpu_buffer, sizeof(head) + size, now);
+	if (unlikely(!data))
+		return rb_fast_decline(cpu_buffer);
+
+	__builtin_memcpy(data, &head, sizeof(head));
+	__builtin_memcpy(data + sizeof(head), body, size);
+	return rb_fast_commit(buffer, cpu_buffer);
+}
+
+/* A record of @head and then @body. False means that the caller has to take the long way. */
+bool ring_buffer_write_graph_entry(struct trace_buffer *buffer, u64 now, u64 head,
+				   const struct ftrace_graph_ent *body)
+{
+	return rb_fast_write(buffer, now, head, body, sizeof(*body));
+}
+
+/* Likewise */
+bool ring_buffer_write_graph_return(struct trace_buffer *buffer, u64 now, u64 head,
+				    const struct ftrace_graph_ret *body)
+{
+	return rb_fast_write(buffer, now, head, body, sizeof(*body));
 }

@@ -7,9 +7,16 @@
 
 #include <linux/types.h>
 
+struct ftrace_graph_ent;
+struct ftrace_graph_ret;
 struct trace_buffer;
 
 void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u64 now);
 void ring_buffer_fast_commit(struct trace_buffer *buffer);
+
+bool ring_buffer_write_graph_entry(struct trace_buffer *buffer, u64 now, u64 head,
+				   const struct ftrace_graph_ent *body);
+bool ring_buffer_write_graph_return(struct trace_buffer *buffer, u64 now, u64 head,
+				    const struct ftrace_graph_ret *body);
 
 #endif /* _KERNEL_TRACE_RING_BUFFER_FAST_H */

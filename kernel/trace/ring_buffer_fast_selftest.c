@@ -38,11 +38,29 @@ struct test {
 	u64			last_stamp;
 };
 
+/* In one step. The next record's @latest bounds this one's stamp too. */
+static bool write_at_once(struct test *test, enum writer writer, u64 now)
+{
+	union {
+		struct record	record;
+		u8		bytes[sizeof(now) + sizeof(struct ftrace_graph_ret)];
+	} both = { .record = { now, U64_MAX, test->written[writer], writer, true } };
+
+	if (!ring_buffer_write_graph_return(test->buffer, now, now, (void *)both.bytes + sizeof(now)))
+		return false;
+
+	test->written[writer]++;
+	return true;
+}
+
 static void write_record(struct test *test, enum writer writer)
 {
 	struct ring_buffer_event *event = NULL;
 	u64 now = trace_clock_local();
 	struct record *record;
+
+	if (test->written[writer] % 2 && write_at_once(test, writer, now))
+		return;
 
 	record = ring_buffer_fast_reserve(test->buffer, sizeof(*record), now);
 	if (!record) {

@@ -201,7 +201,7 @@ static __always_inline void *graph_fast_reserve(struct trace_buffer *buffer, int
 /* By tracing_cpumask, or for a dump. */
 static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
 {
-	return atomic_read(&this_cpu_ptr(tr->array_buffer.data)->disabled);
+	return raw_cpu_read(tr->array_buffer.data->disabled.counter);
 }
 
 /**
@@ -249,6 +249,7 @@ int trace_graph_register(struct trace_array *tr, struct fgraph_ops *gops,
 void trace_graph_count(struct trace_array *tr, int stat);
 bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
 			     const struct graph_detail *detail, unsigned int trace_ctx);
+bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops);
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		      struct fgraph_ops *gops);
 
@@ -274,10 +275,17 @@ static inline void ftrace_create_graph_filter_files(struct trace_array *tr, stru
 static inline void ftrace_free_graph_filters(struct trace_graph *graph) { }
 #endif
 
+/* trace_graph_text.c */
+struct graph_name;
+struct graph_name *trace_graph_alloc_names(gfp_t gfp);
+void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsigned long site);
+void trace_graph_print_spaces(struct trace_seq *s, int count);
+void trace_graph_print_cpu(struct trace_seq *s, int cpu, int width);
+
 /* trace_graph_value.c */
 void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trace,
 			      u32 flags, bool leaf);
-void trace_graph_print_call(struct trace_seq *s, unsigned long site,
+void trace_graph_print_args(struct trace_seq *s, unsigned long site,
 			    const struct graph_detail *detail);
 void trace_graph_print_caller(struct trace_seq *s, const struct graph_detail *detail);
 void trace_graph_save_detail(union graph_detail_buffer *to, struct trace_iterator *iter);

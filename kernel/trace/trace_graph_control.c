@@ -75,6 +75,7 @@ int trace_graph_start(struct trace_array *tr)
 	int ret;
 
 	gops->name = "function_graph";
+	gops->wantfunc = trace_graph_wants;
 	gops->missfunc = trace_graph_miss;
 	gops->private = tr->graph;
 

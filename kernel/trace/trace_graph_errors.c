@@ -27,6 +27,16 @@ static __always_inline struct graph_detail *detail_of(const struct chain_call *c
 	return (struct graph_detail *)call->detail;
 }
 
+static noinline void keep_detail(struct trace_graph *graph, struct error_track *track,
+				 struct fgraph_entry *entry)
+{
+	error_track_set_busy(track, true);
+	if (track->chain.level)
+		graph_detail_take(detail_of(chain_open_call(graph->errors.pool, track->chain.level)),
+				  entry, graph->pool_details);
+	error_track_set_busy(track, false);
+}
+
 static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
@@ -46,12 +56,8 @@ static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		if (tracked == TRACK_SKIP)
 			return 0;
 
-		if (unlikely(graph->pool_details) && tracked == TRACK_KEEP) {
-			error_track_set_busy(track, true);
-			graph_detail_take(detail_of(chain_open_call(pool, track->chain.level)),
-					  entry, graph->pool_details);
-			error_track_set_busy(track, false);
-		}
+		if (unlikely(graph->pool_details) && tracked == TRACK_KEEP)
+			keep_detail(graph, track, entry);
 	}
 
 	graph_task_enter(entry, verdict);

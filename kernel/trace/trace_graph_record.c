@@ -69,92 +69,158 @@ static noinline bool graph_write_detailed(struct trace_graph *graph, struct fgra
 				       tracing_gen_ctx_dec());
 }
 
-/* Returns whether the record was written. */
-static __always_inline bool graph_write_entry(struct trace_array *tr, struct fgraph_entry *entry)
+/* tracing_gen_ctx_dec(), in line for a task that has little to say. */
+static __always_inline unsigned int graph_trace_ctx(void)
 {
-	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
-	unsigned int trace_ctx = tracing_gen_ctx_dec();
-	u64 now = fgraph_calltime(entry);
-	struct ftrace_graph_ent_entry *record;
+	unsigned int count = preempt_count();
+
+	if (!IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) ||
+	    unlikely(count > 0xf || tif_need_resched() || test_preempt_need_resched()))
+		return tracing_gen_ctx_dec();
+#ifdef CONFIG_SMP
+	if (unlikely(current->migration_disabled))
+		return tracing_gen_ctx_dec();
+#endif
+	return (raw_irqs_disabled() ? TRACE_FLAG_IRQS_OFF << 16 : 0) + count -
+	       IS_ENABLED(CONFIG_PREEMPTION);
+}
+
+/* A record's struct trace_entry, in a register. */
+static __always_inline u64 graph_record_head(int type)
+{
+	unsigned int trace_ctx = graph_trace_ctx();
+	union {
+		struct trace_entry	entry;
+		u64			word;
+	} head;
+
+	BUILD_BUG_ON(sizeof(head) != sizeof(head.word));
+	tracing_generic_entry_update(&head.entry, type, trace_ctx);
+	__this_cpu_write(trace_taskinfo_save, true);
+	return head.word;
+}
+
+static noinline bool graph_write_entry_slowly(struct trace_graph *graph, struct fgraph_entry *entry)
+{
+	return __trace_graph_entry(graph->tr, &entry->trace, tracing_gen_ctx_dec());
+}
+
+/* Returns whether the record was written. */
+static __always_inline bool graph_write_entry(struct trace_graph *graph, struct fgraph_entry *entry)
+{
+	u64 head;
+
+	fgraph_calltime(entry);
+	head = graph_record_head(TRACE_GRAPH_ENT);
 
 	/* An interrupt that is recorded after this entry is inside it. */
 	fgraph_set_accepted(entry, true);
-	record = graph_fast_reserve(buffer, TRACE_GRAPH_ENT, sizeof(*record), trace_ctx, now);
-	if (unlikely(!record))
-		return __trace_graph_entry(tr, &entry->trace, trace_ctx);
-
-	record->graph_ent = entry->trace;
-	ring_buffer_fast_commit(buffer);
-	return true;
+	return likely(ring_buffer_write_graph_entry(READ_ONCE(graph->tr->array_buffer.buffer),
+						    entry->calltime, head, &entry->trace)) ||
+	       graph_write_entry_slowly(graph, entry);
 }
 
-static __always_inline bool graph_write_return(struct trace_array *tr,
+static noinline void graph_write_return_slowly(struct trace_graph *graph,
 					       struct ftrace_graph_ret *trace)
 {
-	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
-	unsigned int trace_ctx = tracing_gen_ctx_dec();
-	struct ftrace_graph_ret_entry *record;
-
-	record = graph_fast_reserve(buffer, TRACE_GRAPH_RET, sizeof(*record), trace_ctx,
-				    trace->rettime);
-	if (unlikely(!record))
-		return __trace_graph_return(tr, trace, trace_ctx);
-
-	record->ret = *trace;
-	ring_buffer_fast_commit(buffer);
-	return true;
+	if (!__trace_graph_return(graph->tr, trace, tracing_gen_ctx_dec()))
+		trace_graph_count(graph->tr, GRAPH_STAT_DROPPED);
 }
 
-int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+static __always_inline void graph_write_return(struct trace_graph *graph,
+					       struct ftrace_graph_ret *trace)
 {
-	struct fgraph_entry *entry = fgraph_entry_of(trace);
-	struct trace_graph *graph = gops->private;
-	struct trace_array *tr = graph->tr;
+	u64 head = graph_record_head(TRACE_GRAPH_RET);
+
+	if (unlikely(!ring_buffer_write_graph_return(READ_ONCE(graph->tr->array_buffer.buffer),
+						     trace->rettime, head, trace)))
+		graph_write_return_slowly(graph, trace);
+}
+
+/* Whether no filter or option stands between a call and its entry record. */
+static __always_inline bool graph_is_plain(struct trace_graph *graph, struct graph_task *task)
+{
+	return (graph->flags.val & (TRACE_GRAPH_PRINT_IRQS | TRACE_GRAPH_DETAILS)) ==
+	       TRACE_GRAPH_PRINT_IRQS &&
+	       !(task->hidden | READ_ONCE(graph->max_depth) | READ_ONCE(*graph->thresh) |
+		 (unsigned long)rcu_access_pointer(graph->hidden)) &&
+	       (!rcu_access_pointer(graph->roots) || task->root) &&
+	       ftrace_trace_task(graph->tr) && !graph_cpu_disabled(graph->tr);
+}
+
+static noinline int graph_drop_entry(struct trace_graph *graph, struct fgraph_entry *entry)
+{
+	fgraph_set_accepted(entry, false);
+	trace_graph_count(graph->tr, GRAPH_STAT_DROPPED);
+	return 0;
+}
+
+static noinline int graph_judge_entry(struct trace_graph *graph, struct fgraph_entry *entry)
+{
 	enum graph_verdict verdict;
 	bool written;
 
-	verdict = graph_judge(graph, graph_task_of(entry->state), trace, false);
+	verdict = graph_judge(graph, graph_task_of(entry->state), &entry->trace, false);
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
 	/* With a threshold, only the returns of slow calls are written. */
 	if (verdict != GRAPH_HIDE && !READ_ONCE(*graph->thresh)) {
-		if (unlikely(graph_cpu_disabled(tr)))
+		if (unlikely(graph_cpu_disabled(graph->tr)))
 			return 0;
 
 		if (unlikely(graph->flags.val & TRACE_GRAPH_DETAILS))
 			written = graph_write_detailed(graph, entry);
 		else
-			written = graph_write_entry(tr, entry);
-
-		if (unlikely(!written)) {
-			fgraph_set_accepted(entry, false);
-			trace_graph_count(tr, GRAPH_STAT_DROPPED);
-			return 0;
-		}
+			written = graph_write_entry(graph, entry);
+		if (unlikely(!written))
+			return graph_drop_entry(graph, entry);
 	}
 
 	graph_task_enter(entry, verdict);
 	return 1;
 }
 
+int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_entry *entry = fgraph_entry_of(trace);
+	struct trace_graph *graph = gops->private;
+
+	if (unlikely(!graph_is_plain(graph, graph_task_of(entry->state))))
+		return graph_judge_entry(graph, entry);
+
+	return likely(graph_write_entry(graph, entry)) ? 1 : graph_drop_entry(graph, entry);
+}
+
 void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 {
 	struct trace_graph *graph = gops->private;
-	struct trace_array *tr = graph->tr;
 
 	if (!graph_task_leave(fgraph_return_of(trace)))
 		return;
 
 	graph_apply_sleep_time(graph, trace);
-	if (trace->rettime - trace->calltime < READ_ONCE(*graph->thresh))
-		return;
+	if (trace->rettime - trace->calltime >= READ_ONCE(*graph->thresh) &&
+	    likely(!graph_cpu_disabled(graph->tr)))
+		graph_write_return(graph, trace);
+}
 
-	if (unlikely(graph_cpu_disabled(tr)))
-		return;
+/* Most calls outside a root, and those of other tasks, end here. */
+bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops)
+{
+	struct trace_graph *graph = gops->private;
+	struct ftrace_hash *roots = rcu_dereference_raw(graph->roots);
 
-	if (unlikely(!graph_write_return(tr, trace)))
-		trace_graph_count(tr, GRAPH_STAT_DROPPED);
+	if (!ftrace_trace_task(graph->tr))
+		return false;
+	if (rcu_access_pointer(graph->hidden))
+		return true;
+	if (roots && !graph_hash_has(roots, func))
+		return false;
+
+	/* While tracing is off, as when the trace is read, an entry would be refused. */
+	return ring_buffer_record_is_on(graph->tr->array_buffer.buffer) ||
+	       READ_ONCE(*graph->thresh) || gops->entryfunc != trace_graph_entry;
 }
 
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,

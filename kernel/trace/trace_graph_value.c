@@ -159,11 +159,11 @@ static void print_args(struct trace_seq *s, unsigned long site, const struct gra
 		trace_seq_puts(s, shown ? ", ..." : "...");
 }
 
-/* "name(arguments)". @detail can be NULL, here and below. */
-void trace_graph_print_call(struct trace_seq *s, unsigned long site,
+/* With their parentheses. @detail can be NULL, here and below. */
+void trace_graph_print_args(struct trace_seq *s, unsigned long site,
 			    const struct graph_detail *detail)
 {
-	trace_seq_printf(s, "%ps(", (void *)site);
+	trace_seq_putc(s, '(');
 	if (detail && detail->size && detail->calltime)
 		print_args(s, site, detail);
 	trace_seq_putc(s, ')');

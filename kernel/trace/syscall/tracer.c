@@ -240,6 +240,9 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 
 	if (syscall_abis[open->abi].short_regs)
 		result = (int)result;
+	/* Without a type, a large result can pass for an int's error. */
+	if (!IS_ERR_VALUE(result))
+		origin = 0;
 
 	failed = IS_ERR_VALUE(result) && trace_errors_match(errors, result) &&
 		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The parts of a function_graph line that every line has, without vsnprintf()
+ * and mostly without kallsyms: those two were most of the time to read a trace.
+ */
+#include <linux/hash.h>
+#include <linux/kallsyms.h>
+#include <linux/slab.h>
+#include <asm/sections.h>
+
+#include "trace_graph.h"
+
+#define NAME_BITS	10
+#define DURATION_DIGITS	7
+
+/**
+ * struct graph_name - a function's name, as a reader has last looked it up
+ * @site: its call site
+ * @len: of @text
+ * @text: longer names are not kept
+ */
+struct graph_name {
+	unsigned long	site;
+	u8		len;
+	char		text[39];
+};
+
+/* For one reader; kfree() it. NULL only makes the reading slower. */
+struct graph_name *trace_graph_alloc_names(gfp_t gfp)
+{
+	return kcalloc(BIT(NAME_BITS), sizeof(struct graph_name), gfp | __GFP_NOWARN | __GFP_NORETRY);
+}
+
+/* As "%ps". @names can be NULL. */
+void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsigned long site)
+{
+	struct graph_name *name = names ? &names[hash_long(site, NAME_BITS)] : NULL;
+	unsigned int start = trace_seq_used(s), len;
+
+	if (name && name->site == site && name->len) {
+		trace_seq_putmem(s, name->text, name->len);
+		return;
+	}
+
+	trace_seq_printf(s, "%ps", (void *)site);
+	len = trace_seq_used(s) - start;
+
+	/* A module can go, and another take its place. */
+	if (name && is_kernel_text(site) && len <= sizeof(name->text) &&
+	    !trace_seq_has_overflowed(s)) {
+		name->site = site;
+		name->len = len;
+		memcpy(name->text, s->buffer + start, len);
+	}
+}
+
+void trace_graph_print_spaces(struct trace_seq *s, int count)
+{
+	static const char spaces[] = "                                ";
+	const int most = sizeof(spaces) - 1;
+
+	for (; count > 0; count -= most)
+		trace_seq_putmem(s, spaces, min(count, most));
+}
+
+/* As " %*d) " */
+void trace_graph_print_cpu(struct trace_seq *s, int cpu, int width)
+{
+	char text[16] = " ";
+	int len = 1 + num_to_str(text + 1, sizeof(text) - 3, cpu, width);
+
+	memcpy(text + len, ") ", 2);
+	trace_seq_putmem(s, text, len + 2);
+}
+
+/* Microseconds, with as many decimals as make seven digits, in a column. */
+void trace_print_graph_duration(unsigned long long duration, struct trace_seq *s)
+{
+	unsigned int nsecs = do_div(duration, NSEC_PER_USEC);
+	char text[32];
+	int len = num_to_str(text, sizeof(text), (unsigned long)duration, 0);
+
+	if (len < DURATION_DIGITS) {
+		text[len] = '.';
+		text[len + 1] = '0' + nsecs / 100;
+		text[len + 2] = '0' + nsecs / 10 % 10;
+		text[len + 3] = '0' + nsecs % 10;
+		len = min(len + 4, DURATION_DIGITS + 1);
+	}
+
+	memcpy(text + len, " us        ", 11);
+	trace_seq_putmem(s, text, max(len, DURATION_DIGITS + 1) + strlen(" us "));
+}
