@@ -4,6 +4,7 @@
  */
 #include <linux/bitmap.h>
 #include <linux/cpumask.h>
+#include <linux/math.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
@@ -30,7 +31,7 @@ struct chain_pool *chain_pool_create(size_t bytes, unsigned int detail_size)
 	}
 
 	for_each_possible_cpu(cpu)
-		*per_cpu_ptr(pool->hint, cpu) = pool->nr_levels / nr_cpu_ids * cpu;
+		per_cpu(*pool->hint, cpu) = mult_frac(pool->nr_levels, cpu, nr_cpu_ids);
 	return pool;
 }
 

@@ -91,7 +91,8 @@ static bool is_echo(struct model *m, int n)
 	int other = m->calls[n].before;
 
 	while (other >= 0 && !error_of(m, other) &&
-	       (m->calls[other].type.kind == VALUE_VOID || m->calls[other].type.kind == VALUE_UNKNOWN))
+	       (m->calls[other].type.kind == VALUE_VOID ||
+		m->calls[other].type.kind == VALUE_UNKNOWN))
 		other = m->calls[other].before;
 
 	return m->calls[n].last_callee < 0 && other >= 0 && error_of(m, other) == error_of(m, n);
@@ -176,8 +177,8 @@ static void visit(struct model *m, const struct chain_call *call, int depth, boo
 	int n = call->func - 1;
 
 	KUNIT_ASSERT_LT(m->test, (unsigned int)n, m->count);
-	KUNIT_ASSERT_TRUE(m->test, call->retval == m->calls[n].retval && call->calltime == 2 * n &&
-				   call->rettime == 3 * n && call->detail[0] == ~n);
+	KUNIT_ASSERT_TRUE(m->test, call->retval == m->calls[n].retval && call->detail[0] == ~n);
+	KUNIT_ASSERT_TRUE(m->test, call->calltime == 2 * n && call->rettime == 3 * n);
 	add_step(&m->visited, n, depth, leave);
 }
 
@@ -208,10 +209,9 @@ static void compare(struct model *m, struct chain_pool *pool, struct error_chain
 
 	for (i = 0; i < m->visited.count; i++) {
 		struct step *a = &m->visited.step[i], *b = &m->expected.step[i];
+		bool same = a->call == b->call && a->depth == b->depth && a->leave == b->leave;
 
-		KUNIT_ASSERT_TRUE_MSG(m->test,
-				      a->call == b->call && a->depth == b->depth && a->leave == b->leave,
-				      "seed %d, step %u", seed, i);
+		KUNIT_ASSERT_TRUE_MSG(m->test, same, "seed %d, step %u", seed, i);
 	}
 }
 
@@ -229,11 +229,12 @@ static void free_pool(struct kunit_resource *resource)
 /* Returns how many chains were lost. Each of the others has to be the model's. */
 static unsigned int run_trees(struct kunit *test, size_t bytes, bool abandon)
 {
-	struct chain_pool *pool = kunit_alloc_resource(test, init_pool, free_pool, GFP_KERNEL, &bytes);
 	struct model *m = kunit_kzalloc(test, sizeof(*m), GFP_KERNEL);
 	unsigned int seed, lost = 0;
 	struct error_chain chain;
+	struct chain_pool *pool;
 
+	pool = kunit_alloc_resource(test, init_pool, free_pool, GFP_KERNEL, &bytes);
 	KUNIT_ASSERT_TRUE(test, pool && m);
 	m->test = test;
 

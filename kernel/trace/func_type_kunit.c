@@ -14,7 +14,7 @@
 #define IF_64(a, b)	(BITS_PER_LONG == 64 ? (a) : (b))
 
 /* -22 as an int, under what an earlier value left in the upper half */
-#define DIRTY_EINVAL	((unsigned long)0x1234ffffffeaULL)
+#define DIRTY_EINVAL	(0x1234ffffffeaULL & ULONG_MAX)
 #define LONG_EINVAL	IF_64("0xffffffffffffffea", "0xffffffea")
 
 enum kunit_colour { KUNIT_RED = 1, KUNIT_UNSET = -1 };
@@ -97,7 +97,8 @@ static const struct result_case {
 
 static unsigned long site_of(struct kunit *test, void *func)
 {
-	unsigned long site = ftrace_site_of((unsigned long)dereference_kernel_function_descriptor(func));
+	void *code = dereference_kernel_function_descriptor(func);
+	unsigned long site = ftrace_site_of((unsigned long)code);
 
 	KUNIT_ASSERT_NE(test, site, 0);
 	return site;

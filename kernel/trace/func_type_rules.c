@@ -145,7 +145,8 @@ const char *value_enumerator(const struct btf *btf, u32 id, u64 value)
 	for (i = 0; i < btf_vlen(type); i++) {
 		if (btf_is_enum(type) && !((btf_enum(type)[i].val ^ value) & mask))
 			return btf_name_by_offset(btf, btf_enum(type)[i].name_off);
-		if (btf_is_enum64(type) && !((btf_enum64_value(btf_enum64(type) + i) ^ value) & mask))
+		if (btf_is_enum64(type) &&
+		    !((btf_enum64_value(btf_enum64(type) + i) ^ value) & mask))
 			return btf_name_by_offset(btf, btf_enum64(type)[i].name_off);
 	}
 	return NULL;

@@ -45,8 +45,9 @@ static bool write_at_once(struct test *test, enum writer writer, u64 now)
 		struct record	record;
 		u8		bytes[sizeof(now) + sizeof(struct ftrace_graph_ret)];
 	} both = { .record = { now, U64_MAX, test->written[writer], writer, true } };
+	const void *body = both.bytes + sizeof(now);
 
-	if (!ring_buffer_write_graph_return(test->buffer, now, now, (void *)both.bytes + sizeof(now)))
+	if (!ring_buffer_write_graph_return(test->buffer, now, now, body))
 		return false;
 
 	test->written[writer]++;

@@ -234,8 +234,8 @@ static ssize_t error_pool_kb_write(struct file *file, const char __user *ubuf, s
 	mutex_unlock(&trace_types_lock);
 
 	if (ret)
-		trace_refuse_write(tr, file, ubuf, count,
-				   ret == -EBUSY ? TRACE_REFUSAL_POOL_BUSY : TRACE_REFUSAL_POOL_SIZE);
+		trace_refuse_write(tr, file, ubuf, count, ret == -EBUSY ? TRACE_REFUSAL_POOL_BUSY :
+									  TRACE_REFUSAL_POOL_SIZE);
 	return ret ?: count;
 }
 

@@ -129,9 +129,9 @@ graph_filter(struct trace_graph *graph, struct graph_task *task, struct ftrace_g
 }
 
 /* The same with the pid filters, and with funcgraph-irqs unless @with_irqs. */
-static __always_inline enum graph_verdict graph_judge(struct trace_graph *graph,
-						      struct graph_task *task,
-						      struct ftrace_graph_ent *trace, bool with_irqs)
+static __always_inline enum graph_verdict
+graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_graph_ent *trace,
+	    bool with_irqs)
 {
 	enum graph_verdict verdict;
 

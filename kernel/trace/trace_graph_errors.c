@@ -30,10 +30,12 @@ static __always_inline struct graph_detail *detail_of(const struct chain_call *c
 static noinline void keep_detail(struct trace_graph *graph, struct error_track *track,
 				 struct fgraph_entry *entry)
 {
+	struct chain_pool *pool = graph->errors.pool;
+
 	error_track_set_busy(track, true);
 	if (track->chain.level)
-		graph_detail_take(detail_of(chain_open_call(graph->errors.pool, track->chain.level)),
-				  entry, graph->pool_details);
+		graph_detail_take(detail_of(chain_open_call(pool, track->chain.level)), entry,
+				  graph->pool_details);
 	error_track_set_busy(track, false);
 }
 

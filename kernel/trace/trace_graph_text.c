@@ -28,7 +28,8 @@ struct graph_name {
 /* For one reader; kfree() it. NULL only makes the reading slower. */
 struct graph_name *trace_graph_alloc_names(gfp_t gfp)
 {
-	return kcalloc(BIT(NAME_BITS), sizeof(struct graph_name), gfp | __GFP_NOWARN | __GFP_NORETRY);
+	return kcalloc(BIT(NAME_BITS), sizeof(struct graph_name),
+		       gfp | __GFP_NOWARN | __GFP_NORETRY);
 }
 
 /* As "%ps". @names can be NULL. */

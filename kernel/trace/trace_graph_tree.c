@@ -77,8 +77,9 @@ static bool open_down_to(struct trace_array *tr, struct tree_task *task, struct 
 static struct held_call *hold(struct fgraph_ops *gops, const struct graph_detail *detail)
 {
 	size_t size = detail ? detail->size : sizeof(detail->size);
-	struct held_call *call = fgraph_reserve_data(gops->idx, offsetof(typeof(*call), detail) + size);
+	struct held_call *call;
 
+	call = fgraph_reserve_data(gops->idx, offsetof(struct held_call, detail) + size);
 	if (call && detail)
 		memcpy(call->detail, detail, size);
 	else if (call)

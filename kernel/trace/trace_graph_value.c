@@ -43,9 +43,10 @@ static void print_value(struct trace_seq *s, const struct btf *btf, u32 id, stru
 		name = value_enumerator(btf, id, value);
 		if (name)
 			trace_seq_puts(s, name);
+		else if (type.size < sizeof(int))
+			trace_seq_printf(s, "%llu", value);
 		else
-			trace_seq_printf(s, "%lld",
-					 type.size < sizeof(int) ? value : sign_extend64(value, top_bit));
+			trace_seq_printf(s, "%lld", sign_extend64(value, top_bit));
 		return;
 	case VALUE_UNKNOWN:
 	case VALUE_POINTER:
@@ -102,9 +103,10 @@ void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trac
 /* Returns false if nothing was taken of what @reg points to. */
 static bool print_string(struct trace_seq *s, const struct graph_detail *detail, unsigned int reg)
 {
-	const struct graph_string *string = (void *)detail + struct_size(detail, regs, detail->nr_regs);
+	const struct graph_string *string;
 	unsigned int i;
 
+	string = (void *)detail + struct_size(detail, regs, detail->nr_regs);
 	for (i = 0; i < detail->nr_strings; i++) {
 		if (string->reg == reg) {
 			trace_seq_putc(s, '"');
@@ -149,7 +151,8 @@ static void print_args(struct trace_seq *s, unsigned long site, const struct gra
 	/* Keeps a module's types. */
 	preempt_disable_notrace();
 	func = func_type_at(site, detail->calltime, &btf);
-	while (func.proto && func_next_arg(btf, func.proto, &arg) && arg.end_reg <= detail->nr_regs) {
+	while (func.proto && func_next_arg(btf, func.proto, &arg) &&
+	       arg.end_reg <= detail->nr_regs) {
 		print_arg(s, btf, &arg, detail);
 		shown++;
 	}

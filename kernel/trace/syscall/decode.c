@@ -483,7 +483,9 @@ void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry 
 /* The call site that syscall-origin found, or 0. */
 unsigned long syscall_decode_origin(const struct syscall_exit_entry *record)
 {
-	struct decoder d = { .arg = SYSCALL_ITEM_ORIGIN, .data = record->data, .size = record->size };
+	struct decoder d = {
+		.arg = SYSCALL_ITEM_ORIGIN, .data = record->data, .size = record->size,
+	};
 
 	return number_in(take(&d));
 }

@@ -171,7 +171,8 @@ static int write_enter(struct trace_array *tr, const struct open_call *open, uns
 		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
 	}
 
-	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now, &res);
+	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now,
+			 &res);
 	if (!record)
 		return -ENOSPC;
 
