@@ -94,11 +94,15 @@ static void fgraph_number_user(struct fgraph_ops *gops)
  * When this returns, no callback is running, and none begins. Entries stop first:
  * a callback must not find that a call of an interrupt's has never returned.
  */
-static void fgraph_quiet_user(struct fgraph_ops *gops)
+static void fgraph_quiet_user(struct fgraph_ops *gops, bool leaves)
 {
 	WRITE_ONCE(gops->seq, 0);
 	/* Plain RCU would miss a callback that runs in idle. */
 	synchronize_rcu_tasks_rude();
+
+	/* Returns find the user by its slot. */
+	if (leaves)
+		WRITE_ONCE(fgraph_slots[gops->idx], NULL);
 	WRITE_ONCE(gops->return_seq, 0);
 	synchronize_rcu_tasks_rude();
 }
@@ -119,8 +123,7 @@ static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 static void fgraph_leave_slot(struct fgraph_ops *gops)
 {
 	WRITE_ONCE(fgraph_active_slots, fgraph_active_slots & ~BIT(gops->idx));
-	WRITE_ONCE(fgraph_slots[gops->idx], NULL);
-	fgraph_quiet_user(gops);
+	fgraph_quiet_user(gops, true);
 
 	if (fgraph_get_direct_user() == gops)
 		fgraph_set_direct_user(fgraph_active_slots ?
@@ -234,7 +237,7 @@ EXPORT_SYMBOL_GPL(unregister_ftrace_graph);
 void fgraph_suspend_user(struct fgraph_ops *gops)
 {
 	mutex_lock(&fgraph_lock);
-	fgraph_quiet_user(gops);
+	fgraph_quiet_user(gops, false);
 }
 
 /* The calls that were open get no return. */

@@ -159,10 +159,10 @@ static __always_inline void fgraph_set_accepted(struct fgraph_entry *entry, bool
 extern struct fgraph_ops *fgraph_slots[FGRAPH_MAX_USERS];
 extern unsigned long fgraph_active_slots;
 
-/* For whoever registers it. */
+/* False from when a user begins to stop, or to be suspended. */
 static inline bool fgraph_is_registered(struct fgraph_ops *gops)
 {
-	return gops->seq;
+	return READ_ONCE(gops->seq);
 }
 
 void fgraph_suspend_user(struct fgraph_ops *gops);

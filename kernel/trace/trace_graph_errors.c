@@ -112,10 +112,13 @@ static noinline void finish_root(struct trace_graph *graph, struct error_track *
 
 	if (error && trace_errors_match(errors, error) && !graph_cpu_disabled(graph->tr) &&
 	    root->rettime - root->calltime >= READ_ONCE(*graph->thresh)) {
-		if (track->chain.level)
+		/* While the user is being stopped it sees returns, but not all the calls. */
+		bool whole = track->chain.level && fgraph_is_registered(&graph->gops);
+
+		if (whole)
 			chain_visit(errors->pool, &track->chain, &visitor, &writer);
 
-		if (track->chain.level && !writer.refused)
+		if (whole && !writer.refused)
 			trace_errors_fire(errors, graph->tr);
 		else
 			trace_graph_count(graph->tr, GRAPH_STAT_CHAIN_LOST);

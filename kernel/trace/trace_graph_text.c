@@ -28,6 +28,10 @@ struct graph_name {
 /* For one reader; kfree() it. NULL only makes the reading slower. */
 struct graph_name *trace_graph_alloc_names(gfp_t gfp)
 {
+	/* A dump never closes its reader. */
+	if (!gfpflags_allow_blocking(gfp))
+		return NULL;
+
 	return kcalloc(BIT(NAME_BITS), sizeof(struct graph_name),
 		       gfp | __GFP_NOWARN | __GFP_NORETRY);
 }
