@@ -18,33 +18,60 @@ static const char * const doorway_names[] = {
 	"dynamic_irqentry_exit_cond_resched", "arm64_preempt_schedule_irq", "preempt_schedule_irq",
 };
 
+/*
+ * A task is preempted through functions that cannot be traced, so what these call,
+ * with interrupts off, would seem to be called by the function that was running.
+ */
+static const char * const switcher_names[] = { "__schedule", "__switch_to" };
+
 /* Of those that this kernel has. */
 static unsigned long doorways[ARRAY_SIZE(doorway_names)] __read_mostly;
 static unsigned int nr_doorways __read_mostly;
 
+static struct {
+	unsigned long	start;
+	unsigned long	size;
+} switchers[ARRAY_SIZE(switcher_names)] __read_mostly;
+
+static void find_doorways(void)
+{
+	unsigned long function, offset;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(doorway_names); i++) {
+		function = kallsyms_lookup_name(doorway_names[i]);
+		doorways[nr_doorways] = function ? ftrace_site_of(function) : 0;
+		nr_doorways += !!doorways[nr_doorways];
+	}
+
+	for (i = 0; i < ARRAY_SIZE(switcher_names); i++) {
+		switchers[i].start = kallsyms_lookup_name(switcher_names[i]);
+		if (switchers[i].start)
+			kallsyms_lookup_size_offset(switchers[i].start, &switchers[i].size,
+						    &offset);
+	}
+}
+
 /* Before a user first tracks errors. Under trace_types_lock. Returns 0 or -ENOMEM. */
 int error_track_prepare(void)
 {
-	unsigned int i, count = 0;
-	unsigned long function;
-
-	for (i = 0; !nr_doorways && i < ARRAY_SIZE(doorway_names); i++) {
-		function = kallsyms_lookup_name(doorway_names[i]);
-		doorways[count] = function ? ftrace_site_of(function) : 0;
-		count += !!doorways[count];
-	}
-	if (count)
-		nr_doorways = count;
+	if (!nr_doorways)
+		find_doorways();
 
 	return func_types_load();
 }
 
-bool error_track_is_doorway(unsigned long site)
+/* Whether a call that is made with interrupts off is part of an interrupt or a task switch. */
+bool error_track_is_doorway(struct fgraph_entry *entry)
 {
 	unsigned int i;
 
+	for (i = 0; i < ARRAY_SIZE(switchers); i++) {
+		if (*entry->parent - switchers[i].start < switchers[i].size)
+			return true;
+	}
 	for (i = 0; i < nr_doorways; i++) {
-		if (doorways[i] == site)
+		if (doorways[i] == entry->trace.func)
 			return true;
 	}
 	return false;

@@ -34,7 +34,7 @@ enum track_verdict {
 };
 
 int error_track_prepare(void);
-bool error_track_is_doorway(unsigned long site);
+bool error_track_is_doorway(struct fgraph_entry *entry);
 enum track_verdict error_track_begin(struct error_track *track, struct chain_pool *pool,
 				     struct fgraph_entry *entry);
 void error_track_end(struct error_track *track, struct chain_pool *pool);
@@ -58,7 +58,7 @@ error_track_enter(struct error_track *track, struct chain_pool *pool, struct fgr
 		return error_track_begin(track, pool, entry);
 
 	if (unlikely(track->context != interrupt_context_level() ||
-		     (raw_irqs_disabled() && error_track_is_doorway(entry->trace.func)))) {
+		     (raw_irqs_disabled() && error_track_is_doorway(entry)))) {
 		WRITE_ONCE(track->ignored, entry->frame);
 		return TRACK_ACCEPT;
 	}
