@@ -10,6 +10,7 @@
  *   nap     the same, but the origin sleeps first
  */
 #include <linux/delay.h>
+#include <linux/jiffies.h>
 #include <linux/module.h>
 
 /* Through a pointer, so that the compiler can neither clone nor see into it. */
@@ -80,15 +81,17 @@ static long notrace call_with_args(long n)
 
 static noinline long value_test_origin(long result, enum value_test_wait wait)
 {
+	unsigned long end = jiffies + msecs_to_jiffies(WAIT_MSECS);
 	long step;
 
 	for (step = 11; step <= 19; step++)
 		CALL(value_test_step, step);
 	CALL(value_test_void, -EPERM);
 
-	if (wait == WAIT_BUSY)
-		mdelay(WAIT_MSECS);
-	else if (wait == WAIT_ASLEEP)
+	/* Not mdelay(), which can call functions that are traced. */
+	while (wait == WAIT_BUSY && time_before(jiffies, end))
+		cpu_relax();
+	if (wait == WAIT_ASLEEP)
 		msleep(WAIT_MSECS);
 	return result;
 }
