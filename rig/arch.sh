@@ -6,7 +6,7 @@
 select_arch() {
 	# CONFIGS are the architecture's fragments in rig/config. COMPAT is the
 	# toolchain and the flags for 32-bit programs, if its kernel runs them.
-	COMPAT=() CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=multi
+	COMPAT=() CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=${QEMU_THREADS:-single}
 	VERDICT_DEVICE=(-device virtio-serial-device -device 'virtconsole,chardev=verdict')
 
 	case $1 in
@@ -40,6 +40,7 @@ select_arch() {
 	riscv64-noc)
 		select_arch riscv64
 		TARGET=$1 CONFIGS+=" $1" COMPAT=("$CROSS" -march=rv32imac -mabi=ilp32 -mno-relax)
+		THREADS=${QEMU_THREADS:-multi}
 		;;
 	*)
 		die "unknown ARCH '$1'; choose x86_64, arm64, riscv64, i386 or arm"
@@ -52,6 +53,6 @@ select_arch() {
 pc() {
 	IMAGE=arch/x86/boot/bzImage EMULATOR=qemu-system-x86 VERDICT_PORT=ttyS1
 	VERDICT_DEVICE=(-serial chardev:verdict)
-	# With a thread per CPU, even a stock kernel dies while it patches its code.
+	# With a thread per CPU, even a stock x86 kernel dies while it patches its code.
 	THREADS=single
 }
