@@ -36,11 +36,12 @@ select_arch() {
 		TARGET=riscv64 KARCH=riscv DEBARCH=riscv64 CROSS=riscv64-linux-gnu- CONFIGS='virtio riscv64'
 		IMAGE=arch/riscv/boot/Image EMULATOR=qemu-system-misc
 		QEMU=(qemu-system-riscv64 -M virt)
+		# On one thread, each IPI waits a long time for the other CPU's turn.
+		THREADS=${QEMU_THREADS:-multi}
 		;;
 	riscv64-noc)
 		select_arch riscv64
 		TARGET=$1 CONFIGS+=" $1" COMPAT=("$CROSS" -march=rv32imac -mabi=ilp32 -mno-relax)
-		THREADS=${QEMU_THREADS:-multi}
 		;;
 	*)
 		die "unknown ARCH '$1'; choose x86_64, arm64, riscv64, i386 or arm"
