@@ -32,6 +32,23 @@ configure() {
 	cmp -s "$OUT/new.config" "$OUT/.config" || cp "$OUT/new.config" "$OUT/.config"
 }
 
+# configure_flavour KIND FLAVOUR: rig/config/common, then the architecture's, then
+# whichever exist of FLAVOUR, FLAVOUR-ARCH, KIND-FLAVOUR and KIND-FLAVOUR-ARCH.
+configure_flavour() {
+	local layer name names more fragments=()
+
+	[ "$1" != ours ] || fragments+=("$TREE/kernel/configs/fgraph.config")
+	read -ra names <<<"common $CONFIGS"
+	for layer in "$2" "$1-$2"; do
+		read -ra more <<<"$layer $layer-${CONFIGS// / $layer-}"
+		names+=("${more[@]}")
+	done
+	for name in "${names[@]}"; do
+		[ ! -f "$ROOT/rig/config/$name" ] || fragments+=("$ROOT/rig/config/$name")
+	done
+	configure "${fragments[@]}"
+}
+
 # compile WHAT TARGET...: with a word each minute. A warning is a failure.
 compile() {
 	local what=$1 log=$OUT/build.log start=$SECONDS minutes=0 pid

@@ -29,8 +29,10 @@ static long sink;
 #define GIVES(name, type)					\
 static type kunit_gives_##name(void)				\
 {								\
+	static type zero;					\
+								\
 	WRITE_ONCE(sink, __LINE__);				\
-	return (type){ 0 };					\
+	return zero;						\
 }
 
 GIVES(bool, bool)
@@ -59,13 +61,15 @@ static void kunit_gives_void(void)
  * @error: what the call has failed with, with BTF
  * @raw: the text without
  */
-static const struct result_case {
+struct result_case {
 	void		*func;
 	unsigned long	reg;
 	const char	*typed;
 	int		error;
 	const char	*raw;
-} result_cases[] = {
+};
+
+static const struct result_case result_cases[] = {
 	{ kunit_gives_void, -22, NULL, 0, "-22 EINVAL" },
 	{ kunit_gives_bool, 0xabcd01, "true", 0, "0xabcd01" },
 	{ kunit_gives_bool, -256, "false", 0, "-256" },
