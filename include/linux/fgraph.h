@@ -68,7 +68,7 @@ struct fgraph_ops {
 	const char		*instance;	/* set by tracers that have one */
 	unsigned int		state_offset;	/* of its state, in a shadow stack */
 	/*
-	 * A cheap first look, while the user has no open call in the task. False
+	 * A cheap first look, at times when the task has no open call. False
 	 * declines, as entryfunc would. It calls nothing that can be traced.
 	 */
 	bool			(*wantfunc)(unsigned long func, struct fgraph_ops *gops);

@@ -160,8 +160,15 @@ static __always_inline void chain_leave(struct chain_pool *pool, struct error_ch
 	struct chain_level *level = chain->level;
 	int error = value_error(type, call->retval);
 
-	if (type.kind != VALUE_VOID)
-		*chain_open_call(pool, level) = *call;
+	if (type.kind != VALUE_VOID) {
+		struct chain_call *open = chain_open_call(pool, level);
+
+		/* One by one, or the caller has to put @call together in memory first. */
+		open->func = call->func;
+		open->retval = call->retval;
+		open->calltime = call->calltime;
+		open->rettime = call->rettime;
+	}
 
 	if (unlikely(error || (level->has_callees && level->down->failures)) &&
 	    !__chain_settle(pool, chain, error))

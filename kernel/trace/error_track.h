@@ -71,6 +71,27 @@ error_track_enter(struct error_track *track, struct chain_pool *pool, struct fgr
 }
 
 /*
+ * The commonest case of error_track_enter(), which calls nothing: true stands for
+ * %TRACK_KEEP. After false, nothing has changed.
+ */
+static __always_inline bool error_track_try_enter(struct error_track *track,
+						  struct chain_pool *pool)
+{
+	bool kept;
+
+	if (unlikely(track->busy || track->ignored || track->context || !in_task() ||
+		     raw_irqs_disabled()))
+		return false;
+
+	error_track_set_busy(track, true);
+	kept = likely(track->chain.level && track->chain.level->down) &&
+	       chain_enter(pool, &track->chain);
+	error_track_set_busy(track, false);
+
+	return kept;
+}
+
+/*
  * From a retfunc, for a call that error_track_enter() had accepted. Returns true
  * for the root: the chain can then be read, and error_track_end() has to follow.
  */

@@ -97,6 +97,8 @@ static void fgraph_number_user(struct fgraph_ops *gops)
 static void fgraph_quiet_user(struct fgraph_ops *gops, bool leaves)
 {
 	WRITE_ONCE(gops->seq, 0);
+	if (fgraph_get_direct_user() == gops)
+		fgraph_retire_direct_user();
 	/* Plain RCU would miss a callback that runs in idle. */
 	synchronize_rcu_tasks_rude();
 

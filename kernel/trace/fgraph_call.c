@@ -15,12 +15,16 @@
 #include "ftrace_internal.h"
 
 /*
- * current->graph_guard is 0 outside the core. Inside, it holds the interrupt
- * context, and how often the core has been entered from that context.
+ * Inside the core, current->graph_guard holds the interrupt context, and how
+ * often the core has been entered from that context.
  *
  * Twice is allowed, since an interrupt calls a few functions before and after
  * preempt_count() says that it is one. A third time is taken for recursion.
+ *
+ * Outside the core it is 0, or GUARD_DECLINED if the last call was declined and
+ * the shadow stack is empty. The next is then likely to be declined too.
  */
+#define GUARD_DECLINED		BIT(30)
 #define GUARD_CONTEXT		(NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET)
 #define GUARD_NESTING		PREEMPT_MASK
 #define GUARD_MAX_NESTING	2
@@ -38,6 +42,8 @@ static bool fgraph_want_stub(unsigned long func, struct fgraph_ops *gops)
 
 /* One user, a lone one always, is spared the indirect calls. */
 static struct fgraph_ops *fgraph_direct_user __read_mostly;
+/* Its slot's bit, for as long as a return may look at it; else 0. */
+static unsigned int fgraph_direct_slot_bit __read_mostly;
 DEFINE_STATIC_CALL(fgraph_direct_want, fgraph_want_stub);
 DEFINE_STATIC_CALL(fgraph_direct_entry, ftrace_graph_entry_stub);
 DEFINE_STATIC_CALL(fgraph_direct_return, ftrace_stub_graph);
@@ -56,6 +62,14 @@ void fgraph_set_direct_user(struct fgraph_ops *gops)
 	static_call_update(fgraph_direct_return, gops ? gops->retfunc : ftrace_stub_graph);
 	/* Pairs with fgraph_is_direct(), where a static call is a pointer. */
 	smp_store_release(&fgraph_direct_user, gops);
+	/* Pairs with fgraph_pop(). */
+	smp_store_release(&fgraph_direct_slot_bit, gops ? gops->slot_bit : 0);
+}
+
+/* After a grace period, returns find the direct user only as they do any other. */
+void fgraph_retire_direct_user(void)
+{
+	WRITE_ONCE(fgraph_direct_slot_bit, 0);
 }
 
 static __always_inline bool fgraph_is_direct(struct fgraph_ops *gops)
@@ -76,10 +90,14 @@ static __always_inline struct fgraph_ops *fgraph_slot_user(int idx)
 	return smp_load_acquire(&fgraph_slots[idx]);
 }
 
-/* Returns the old guard, for fgraph_guard_leave(). Turns preemption off. */
-static __always_inline unsigned int fgraph_guard_enter(void)
+static __always_inline unsigned int fgraph_guard(void)
 {
-	unsigned int old = READ_ONCE(current->graph_guard);
+	return READ_ONCE(current->graph_guard);
+}
+
+/* @old is fgraph_guard(), which fgraph_guard_leave() needs too. Turns preemption off. */
+static __always_inline void fgraph_guard_enter(unsigned int old)
+{
 	unsigned int new;
 
 	preempt_disable_notrace();
@@ -88,8 +106,6 @@ static __always_inline unsigned int fgraph_guard_enter(void)
 		new = old;
 	WRITE_ONCE(current->graph_guard, new + 1);
 	barrier();
-
-	return old;
 }
 
 static __always_inline void fgraph_guard_leave(unsigned int old)
@@ -101,7 +117,7 @@ static __always_inline void fgraph_guard_leave(unsigned int old)
 
 static __always_inline unsigned int fgraph_guard_nesting(void)
 {
-	return READ_ONCE(current->graph_guard) & GUARD_NESTING;
+	return fgraph_guard() & GUARD_NESTING;
 }
 
 /*
@@ -111,8 +127,9 @@ static __always_inline unsigned int fgraph_guard_nesting(void)
  */
 unsigned int fgraph_hide_calls(void)
 {
-	unsigned int old = fgraph_guard_enter();
+	unsigned int old = fgraph_guard();
 
+	fgraph_guard_enter(old);
 	WRITE_ONCE(current->graph_guard, (preempt_count() & GUARD_CONTEXT) | GUARD_MAX_NESTING);
 	return old;
 }
@@ -286,7 +303,7 @@ static __always_inline void fgraph_release(struct fgraph_stack *stack, unsigned 
 }
 
 /* Make the claimed frame live, and divert the return. */
-static __always_inline void fgraph_publish(struct fgraph_entry *entry)
+static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned int users)
 {
 	u64 calltime = fgraph_calltime(entry);
 	struct fgraph_stack *stack = current->ret_stack;
@@ -295,7 +312,7 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry)
 	frame->ret = *entry->parent;
 	frame->calltime = calltime;
 	frame->slept = stack->slept;
-	frame->users = entry->users;
+	frame->users = users;
 	frame->below = READ_ONCE(stack->live);
 	/* An unwinder in an interrupt must find the frame whole, and in time. */
 	barrier();
@@ -305,14 +322,16 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry)
 
 /*
  * Offer a call to @gops or, if @shared, to every user that wants it. If one
- * accepts, push a frame, divert *@parent and return true.
+ * accepts, push a frame, divert *@parent and return true. @guard is
+ * fgraph_guard(), less GUARD_DECLINED.
  *
  * What is needed after the callbacks is read again from @entry and the task:
  * that is cheaper than the registers that would have to be saved to keep it.
  */
 static __always_inline bool fgraph_push(unsigned long func, unsigned long *parent,
 					struct fgraph_ops *gops, bool shared, const void *regs,
-					unsigned long frame_pointer, unsigned long *retp)
+					unsigned long frame_pointer, unsigned long *retp,
+					unsigned int guard)
 {
 	struct fgraph_entry entry __uninitialized;
 	struct fgraph_stack *stack;
@@ -322,7 +341,7 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 	entry.parent = parent;
 	entry.regs = regs;
 	entry.calltime = 0;
-	entry.guard = fgraph_guard_enter();
+	fgraph_guard_enter(guard);
 
 	/* A task that was preempted in a trampoline can outlast the user. */
 	if (shared) {
@@ -333,74 +352,80 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 		seq = fgraph_user_seq(gops);
 		if (unlikely(!seq))
 			goto out;
-		entry.users = gops->slot_bit;
 	}
 
 	/* The address dependency pairs with fgraph_stack_install(). */
 	stack = READ_ONCE(current->ret_stack);
-	if (unlikely(!stack || fgraph_guard_nesting() > GUARD_MAX_NESTING ||
+	if (unlikely(!stack || (guard && fgraph_guard_nesting() > GUARD_MAX_NESTING) ||
 		     atomic_read(&current->tracing_graph_pause) ||
 		     !fgraph_claim(stack, &entry, func, frame_pointer, retp))) {
-		fgraph_miss(func, entry.users);
+		fgraph_miss(func, shared ? entry.users : gops->slot_bit);
 		goto out;
 	}
 
 	accepted = shared ? fgraph_offer_all(stack, &entry, func) :
 			    fgraph_offer(stack, &entry, func, gops, seq);
-	if (accepted)
-		fgraph_publish(&entry);
-	else
+	if (accepted) {
+		fgraph_publish(&entry, shared ? entry.users : gops->slot_bit);
+	} else {
 		fgraph_release(current->ret_stack, entry.frame);
+		if (!shared && !guard && entry.frame == FGRAPH_STACK_BOTTOM && gops->wantfunc)
+			guard = GUARD_DECLINED;
+	}
 out:
-	fgraph_guard_leave(entry.guard);
+	fgraph_guard_leave(guard);
 	return accepted;
 }
 
 static noinline bool fgraph_push_shared(unsigned long func, unsigned long *parent, const void *regs,
 					unsigned long frame_pointer, unsigned long *retp)
 {
-	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp);
+	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp,
+			   fgraph_guard() & ~GUARD_DECLINED);
 }
 
+static __always_inline struct fgraph_ops *fgraph_user_of(struct ftrace_ops *op)
+{
+	return container_of(op, struct fgraph_ops, ops);
+}
+
+/* These three take what fgraph_enter() takes, so that it can jump to them. */
 static noinline void fgraph_push_one(unsigned long func, unsigned long *parent,
-				     struct fgraph_ops *gops, struct ftrace_regs *fregs,
+				     struct ftrace_ops *op, struct ftrace_regs *fregs,
 				     unsigned long frame_pointer, unsigned long *retp)
 {
-	fgraph_push(func, parent, gops, false, fregs, frame_pointer, retp);
+	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp,
+		    fgraph_guard() & ~GUARD_DECLINED);
 }
 
-static noinline void fgraph_push_if_wanted(unsigned long func, unsigned long *parent,
-					   struct fgraph_ops *gops, struct ftrace_regs *fregs,
+/* The usual case, in which the guard is known to be 0. */
+static noinline void fgraph_push_unguarded(unsigned long func, unsigned long *parent,
+					   struct ftrace_ops *op, struct ftrace_regs *fregs,
 					   unsigned long frame_pointer, unsigned long *retp)
 {
-	bool wanted = false;
+	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp, 0);
+}
+
+/* Ask before a frame is claimed. No user has an open call in this task. */
+static noinline void fgraph_push_if_wanted(unsigned long func, unsigned long *parent,
+					   struct ftrace_ops *op, struct ftrace_regs *fregs,
+					   unsigned long frame_pointer, unsigned long *retp)
+{
+	struct fgraph_ops *gops = fgraph_user_of(op);
+	bool wanted;
 
 	/* As in fgraph_push(), the user may have left. */
 	preempt_disable_notrace();
-	if (likely(fgraph_user_seq(gops)))
-		wanted = fgraph_is_direct(gops) ? static_call(fgraph_direct_want)(func, gops) :
-						  gops->wantfunc(func, gops);
+	if (unlikely(!fgraph_user_seq(gops)))
+		wanted = false;
+	else if (fgraph_is_direct(gops))
+		wanted = static_call(fgraph_direct_want)(func, gops);
+	else
+		wanted = !gops->wantfunc || gops->wantfunc(func, gops);
 	preempt_enable_notrace();
 
 	if (wanted)
-		fgraph_push_one(func, parent, gops, fregs, frame_pointer, retp);
-}
-
-/* Only a hint: the depth may be that of the slot's last user. */
-static __always_inline bool fgraph_would_be_outermost(struct fgraph_ops *gops)
-{
-	struct fgraph_task_state *state;
-	struct fgraph_stack *stack;
-	bool outermost;
-
-	/* fgraph_stacks_take_back() waits for this section. */
-	preempt_disable_notrace();
-	stack = READ_ONCE(current->ret_stack);
-	state = (void *)stack + gops->state_offset;
-	outermost = stack && !state->depth;
-	preempt_enable_notrace();
-
-	return outermost;
+		fgraph_push_one(func, parent, op, fregs, frame_pointer, retp);
 }
 
 /**
@@ -416,7 +441,7 @@ static __always_inline bool fgraph_would_be_outermost(struct fgraph_ops *gops)
 void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		  struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
-	struct fgraph_ops *gops = container_of(op, struct fgraph_ops, ops);
+	unsigned int guard = fgraph_guard();
 
 	if (unlikely(ftrace_graph_is_dead()))
 		return;
@@ -427,10 +452,12 @@ void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *
 	 */
 	if (unlikely(!(op->flags & FTRACE_OPS_FL_GRAPH)))
 		fgraph_push_shared(func, parent, fregs, frame_pointer, retp);
-	else if (gops->wantfunc && fgraph_would_be_outermost(gops))
-		fgraph_push_if_wanted(func, parent, gops, fregs, frame_pointer, retp);
+	else if (likely(!guard))
+		fgraph_push_unguarded(func, parent, op, fregs, frame_pointer, retp);
+	else if (likely(guard == GUARD_DECLINED))
+		fgraph_push_if_wanted(func, parent, op, fregs, frame_pointer, retp);
 	else
-		fgraph_push_one(func, parent, gops, fregs, frame_pointer, retp);
+		fgraph_push_one(func, parent, op, fregs, frame_pointer, retp);
 }
 
 /*
@@ -474,11 +501,11 @@ int function_graph_enter(unsigned long ret, unsigned long func,
 }
 
 static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fgraph_return *ret,
-					   unsigned int idx, u64 rettime, unsigned long retval)
+					   struct fgraph_ops *gops, bool direct, u64 rettime,
+					   unsigned long retval)
 {
+	struct fgraph_task_state *state = (void *)stack + gops->state_offset;
 	struct ftrace_ret_stack *frame = fgraph_frame(stack, ret->frame);
-	struct fgraph_task_state *state = &stack->users[idx];
-	struct fgraph_ops *gops = fgraph_slot_user(idx);
 	int depth;
 
 	/*
@@ -486,7 +513,7 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fg
 	 * Either the new user has not met the task yet, or it has, in calls that
 	 * began later than this one. Those have all returned, so its depth is 0.
 	 */
-	if (unlikely(!gops || READ_ONCE(state->seq) != READ_ONCE(gops->return_seq)))
+	if (unlikely(READ_ONCE(state->seq) != READ_ONCE(gops->return_seq)))
 		return;
 
 	/* Only now: an interrupt may just have reset the state for a new user. */
@@ -508,7 +535,7 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fg
 	ret->trace.retval = retval;
 #endif
 
-	if (fgraph_is_direct(gops))
+	if (direct)
 		static_call(fgraph_direct_return)(&ret->trace, gops);
 	else
 		gops->retfunc(&ret->trace, gops);
@@ -517,8 +544,12 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fg
 static noinline void fgraph_deliver_all(struct fgraph_stack *stack, struct fgraph_return *ret,
 					unsigned long users, u64 rettime, unsigned long retval)
 {
-	for (; users; users &= users - 1)
-		fgraph_deliver(stack, ret, __ffs(users), rettime, retval);
+	for (; users; users &= users - 1) {
+		struct fgraph_ops *gops = fgraph_slot_user(__ffs(users));
+
+		if (gops)
+			fgraph_deliver(stack, ret, gops, fgraph_is_direct(gops), rettime, retval);
+	}
 }
 
 static noinline __cold __noreturn void fgraph_lost(const char *what)
@@ -527,27 +558,21 @@ static noinline __cold __noreturn void fgraph_lost(const char *what)
 	panic("fgraph: nowhere to return to: %s", what);
 }
 
-/**
- * fgraph_return - pop a frame, from an architecture's return_to_handler()
- * @retval: the return register
- * @frame_pointer: for HAVE_FUNCTION_GRAPH_FP_TEST
- *
- * Return: the address to return to.
- */
-unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
+/* @guard is fgraph_guard(). */
+static __always_inline unsigned long fgraph_pop(unsigned long retval, unsigned long frame_pointer,
+						unsigned int guard)
 {
 	struct fgraph_stack *stack = current->ret_stack;
 	struct fgraph_return ret __uninitialized;
 	struct ftrace_ret_stack *frame;
-	unsigned long users, address;
-	unsigned int guard;
+	unsigned long address;
 	u64 rettime;
 
 	if (unlikely(!stack || !stack->live))
 		fgraph_lost("the shadow stack is empty");
 
 	/* A return is owed even in recursion; the guard bounds what it calls. */
-	guard = fgraph_guard_enter();
+	fgraph_guard_enter(guard);
 	rettime = fgraph_clock();
 
 	ret.frame = READ_ONCE(stack->live);
@@ -562,17 +587,37 @@ unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
 #endif
 	WRITE_ONCE(stack->live, frame->below);
 
-	users = frame->users;
-	if (likely(!(users & (users - 1))))
-		fgraph_deliver(stack, &ret, __ffs(users), rettime, retval);
+	/* Pairs with fgraph_set_direct_user(). */
+	if (likely(frame->users == smp_load_acquire(&fgraph_direct_slot_bit)))
+		fgraph_deliver(stack, &ret, READ_ONCE(fgraph_direct_user), true, rettime, retval);
 	else
-		fgraph_deliver_all(stack, &ret, users, rettime, retval);
+		fgraph_deliver_all(stack, &ret, frame->users, rettime, retval);
 
 	address = fgraph_frame(stack, ret.frame)->ret;
 	fgraph_release(stack, ret.frame);
 	fgraph_guard_leave(guard);
 
 	return address;
+}
+
+static noinline unsigned long fgraph_pop_nested(unsigned long retval, unsigned long frame_pointer)
+{
+	return fgraph_pop(retval, frame_pointer, fgraph_guard());
+}
+
+/**
+ * fgraph_return - pop a frame, from an architecture's return_to_handler()
+ * @retval: the return register
+ * @frame_pointer: for HAVE_FUNCTION_GRAPH_FP_TEST
+ *
+ * Return: the address to return to.
+ */
+unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
+{
+	if (unlikely(fgraph_guard()))
+		return fgraph_pop_nested(retval, frame_pointer);
+
+	return fgraph_pop(retval, frame_pointer, 0);
 }
 
 /* None of the calls that are open on @stack will return. Its task is not running. */

@@ -93,9 +93,8 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
  *	NULL if the architecture hands over neither
  * @calltime: 0 until somebody has asked
  * @parent: the core's: where the return address is
- * @guard: the core's: what to put back in current->graph_guard
  * @depth: the core's copy of the user's depth
- * @users: the core's: the slots that accept
+ * @users: the core's: the slots that accept, if several are asked
  */
 struct fgraph_entry {
 	struct ftrace_graph_ent		trace;
@@ -104,7 +103,6 @@ struct fgraph_entry {
 	const void			*regs;
 	u64				calltime;
 	unsigned long			*parent;
-	unsigned int			guard;
 	int				depth;
 	unsigned int			users;
 };
@@ -173,6 +171,7 @@ void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void 
 /* fgraph_call.c */
 void fgraph_set_direct_user(struct fgraph_ops *gops);
 struct fgraph_ops *fgraph_get_direct_user(void);
+void fgraph_retire_direct_user(void);
 unsigned int fgraph_hide_calls(void);
 void fgraph_show_calls(unsigned int guard);
 void fgraph_abandon_calls(struct fgraph_stack *stack);

@@ -46,10 +46,10 @@ static __always_inline struct ring_buffer_per_cpu *rb_fast_begin(struct trace_bu
 	return cpu_buffer;
 }
 
-/* Returns the record's data. NULL means that rb_fast_decline() has to follow. */
-static __always_inline void *rb_fast_reserve(struct trace_buffer *buffer,
-					     struct ring_buffer_per_cpu *cpu_buffer,
-					     unsigned int size, u64 now)
+/* Sets *@data to the record's. False means that rb_fast_decline() has to follow. */
+static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
+					    struct ring_buffer_per_cpu *cpu_buffer,
+					    unsigned int size, u64 now, void **data)
 {
 	unsigned int length = size + RB_EVNT_HDR_SIZE;
 	struct ring_buffer_event *event;
@@ -60,7 +60,7 @@ static __always_inline void *rb_fast_reserve(struct trace_buffer *buffer,
 	/* As in rb_reserve_next_event(): only a commit in progress stops a swap. */
 	if (IS_ENABLED(CONFIG_RING_BUFFER_ALLOW_SWAP) &&
 	    unlikely(READ_ONCE(cpu_buffer->buffer) != buffer))
-		return NULL;
+		return false;
 
 	/* A. An empty page, whose stamp would have to be set, wraps to the largest. */
 	tail_page = READ_ONCE(cpu_buffer->tail_page);
@@ -70,12 +70,12 @@ static __always_inline void *rb_fast_reserve(struct trace_buffer *buffer,
 	if (unlikely(tail - 1 >= BUF_PAGE_SIZE - length ||
 		     !rb_time_read(&cpu_buffer->before_stamp, &before) ||
 		     !rb_time_read(&cpu_buffer->write_stamp, &after) || before != after))
-		return NULL;
+		return false;
 
 	/* An interrupt may have written since @now, and stamps never go back. */
 	if (unlikely(test_time_stamp(now - after))) {
 		if (now > after)
-			return NULL;
+			return false;
 		now = after;
 	}
 
@@ -86,7 +86,7 @@ static __always_inline void *rb_fast_reserve(struct trace_buffer *buffer,
 	if (unlikely(local_cmpxchg(&tail_page->write, write, write + length) != write)) {
 		/* B may have made a nested writer's stale write_stamp look right. */
 		rb_time_set(&cpu_buffer->before_stamp, 0);
-		return NULL;
+		return false;
 	}
 
 	/* D */
@@ -99,7 +99,8 @@ static __always_inline void *rb_fast_reserve(struct trace_buffer *buffer,
 	local_inc(&tail_page->entries);
 	local_add(length, &cpu_buffer->entries_bytes);
 
-	return event->array;
+	*data = event->array;
+	return true;
 }
 
 /* The rest of a commit, if an interrupt has written or a reader waits. */
@@ -164,10 +165,11 @@ void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u
 	if (unlikely(!cpu_buffer))
 		return NULL;
 
-	data = rb_fast_reserve(buffer, cpu_buffer, size, now);
-	if (unlikely(!data))
-		rb_fast_decline(cpu_buffer);
-	return data;
+	if (likely(rb_fast_reserve(buffer, cpu_buffer, size, now, &data)))
+		return data;
+
+	rb_fast_decline(cpu_buffer);
+	return NULL;
 }
 
 /**
@@ -190,8 +192,7 @@ static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, 
 	if (unlikely(!cpu_buffer))
 		return false;
 
-	data = rb_fast_reserve(buffer, cpu_buffer, sizeof(head) + size, now);
-	if (unlikely(!data))
+	if (unlikely(!rb_fast_reserve(buffer, cpu_buffer, sizeof(head) + size, now, &data)))
 		return rb_fast_decline(cpu_buffer);
 
 	__builtin_memcpy(data, &head, sizeof(head));

@@ -148,6 +148,14 @@ graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_gr
 	return verdict;
 }
 
+/* Whether the filters of graph_judge() let any call of this task through, here. */
+static __always_inline bool graph_passes_all(struct trace_graph *graph, struct graph_task *task)
+{
+	return !(task->hidden | READ_ONCE(graph->max_depth) |
+		 (unsigned long)rcu_access_pointer(graph->hidden)) &&
+	       (!rcu_access_pointer(graph->roots) || task->root) && ftrace_trace_task(graph->tr);
+}
+
 /* For a call that the user is about to accept. */
 static __always_inline void graph_task_enter(struct fgraph_entry *entry, enum graph_verdict verdict)
 {
@@ -276,6 +284,7 @@ static inline void ftrace_free_graph_filters(struct trace_graph *graph) { }
 #endif
 
 /* trace_graph_text.c */
+#define trace_graph_print_literal(s, text)	trace_seq_putmem(s, text, sizeof(text) - 1)
 struct graph_name;
 struct graph_name *trace_graph_alloc_names(gfp_t gfp);
 void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsigned long site);

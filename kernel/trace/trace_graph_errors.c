@@ -39,17 +39,15 @@ static noinline void keep_detail(struct trace_graph *graph, struct error_track *
 	error_track_set_busy(track, false);
 }
 
-static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+static noinline int errors_judge_entry(struct trace_graph *graph, struct fgraph_entry *entry)
 {
-	struct fgraph_entry *entry = fgraph_entry_of(trace);
 	struct error_track *track = track_of(entry->state);
-	struct trace_graph *graph = gops->private;
 	struct chain_pool *pool = graph->errors.pool;
 	enum graph_verdict verdict;
 	enum track_verdict tracked;
 
 	/* Inside a root, the track has to see an interrupt in order to ignore all of it. */
-	verdict = graph_judge(graph, graph_task_of(entry->state), trace, track->root);
+	verdict = graph_judge(graph, graph_task_of(entry->state), &entry->trace, track->root);
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
@@ -64,6 +62,18 @@ static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 
 	graph_task_enter(entry, verdict);
 	return 1;
+}
+
+static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_entry *entry = fgraph_entry_of(trace);
+	struct trace_graph *graph = gops->private;
+
+	if (likely(!graph->pool_details && graph_passes_all(graph, graph_task_of(entry->state)) &&
+		   error_track_try_enter(track_of(entry->state), graph->errors.pool)))
+		return 1;
+
+	return errors_judge_entry(graph, entry);
 }
 
 /**

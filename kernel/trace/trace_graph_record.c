@@ -69,33 +69,40 @@ static noinline bool graph_write_detailed(struct trace_graph *graph, struct fgra
 				       tracing_gen_ctx_dec());
 }
 
-/* tracing_gen_ctx_dec(), in line for a task that has little to say. */
-static __always_inline unsigned int graph_trace_ctx(void)
-{
-	unsigned int count = preempt_count();
+/* A record's struct trace_entry, in a register. */
+union record_head {
+	struct trace_entry	entry;
+	u64			word;
+};
 
-	if (!IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) ||
-	    unlikely(count > 0xf || tif_need_resched() || test_preempt_need_resched()))
-		return tracing_gen_ctx_dec();
+static_assert(sizeof(union record_head) == sizeof(u64));
+
+#define HEAD_WITH(field, value)	((union record_head){ .entry = { .field = (value) } }.word)
+
+/* Whether tracing_gen_ctx_dec() would say more than graph_record_head() does. */
+static __always_inline bool graph_context_is_odd(void)
+{
 #ifdef CONFIG_SMP
 	if (unlikely(current->migration_disabled))
-		return tracing_gen_ctx_dec();
+		return true;
 #endif
-	return (raw_irqs_disabled() ? TRACE_FLAG_IRQS_OFF << 16 : 0) + count -
-	       IS_ENABLED(CONFIG_PREEMPTION);
+	return !IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) ||
+	       unlikely(preempt_count() > 0xf || tif_need_resched() || test_preempt_need_resched());
 }
 
-/* A record's struct trace_entry, in a register. */
 static __always_inline u64 graph_record_head(int type)
 {
-	unsigned int trace_ctx = graph_trace_ctx();
-	union {
-		struct trace_entry	entry;
-		u64			word;
-	} head;
+	union record_head head;
 
-	BUILD_BUG_ON(sizeof(head) != sizeof(head.word));
-	tracing_generic_entry_update(&head.entry, type, trace_ctx);
+	if (graph_context_is_odd()) {
+		tracing_generic_entry_update(&head.entry, type, tracing_gen_ctx_dec());
+	} else {
+		head.word = HEAD_WITH(type, type) | HEAD_WITH(pid, current->pid) |
+			    HEAD_WITH(preempt_count,
+				      preempt_count() - IS_ENABLED(CONFIG_PREEMPTION));
+		if (unlikely(raw_irqs_disabled()))
+			head.word |= HEAD_WITH(flags, TRACE_FLAG_IRQS_OFF);
+	}
 	__this_cpu_write(trace_taskinfo_save, true);
 	return head.word;
 }
@@ -140,12 +147,10 @@ static __always_inline void graph_write_return(struct trace_graph *graph,
 /* Whether no filter or option stands between a call and its entry record. */
 static __always_inline bool graph_is_plain(struct trace_graph *graph, struct graph_task *task)
 {
-	return (graph->flags.val & (TRACE_GRAPH_PRINT_IRQS | TRACE_GRAPH_DETAILS)) ==
-	       TRACE_GRAPH_PRINT_IRQS &&
-	       !(task->hidden | READ_ONCE(graph->max_depth) | READ_ONCE(*graph->thresh) |
-		 (unsigned long)rcu_access_pointer(graph->hidden)) &&
-	       (!rcu_access_pointer(graph->roots) || task->root) &&
-	       ftrace_trace_task(graph->tr) && !graph_cpu_disabled(graph->tr);
+	u32 options = graph->flags.val & (TRACE_GRAPH_PRINT_IRQS | TRACE_GRAPH_DETAILS);
+
+	return likely(options == TRACE_GRAPH_PRINT_IRQS) && !READ_ONCE(*graph->thresh) &&
+	       graph_passes_all(graph, task) && !graph_cpu_disabled(graph->tr);
 }
 
 static noinline int graph_drop_entry(struct trace_graph *graph, struct fgraph_entry *entry)
@@ -215,12 +220,13 @@ bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops)
 		return false;
 	if (rcu_access_pointer(graph->hidden))
 		return true;
-	if (roots && !graph_hash_has(roots, func))
-		return false;
+	if (roots)
+		return graph_hash_has(roots, func);
+	if (READ_ONCE(*graph->thresh) || gops->entryfunc != trace_graph_entry)
+		return true;
 
 	/* While tracing is off, as when the trace is read, an entry would be refused. */
-	return ring_buffer_record_is_on(graph->tr->array_buffer.buffer) ||
-	       READ_ONCE(*graph->thresh) || gops->entryfunc != trace_graph_entry;
+	return ring_buffer_record_is_on(graph->tr->array_buffer.buffer);
 }
 
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,

@@ -144,74 +144,51 @@ static struct syscall_data *fresh_data(struct trace_syscall *syscall)
 	return data;
 }
 
-/* Returns the record's flags, or a negative number if it was refused. */
-static int write_enter(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		       u64 now)
+static __always_inline void get_arguments(const struct open_call *open, unsigned long *args)
 {
-	struct trace_syscall *syscall = &tr->graph->syscall;
-	const struct syscall *call = &syscall_table[open->index];
-	const struct syscall_abi *abi = &syscall_abis[open->abi];
-	bool fd_paths = syscall->flags.val & SYSCALL_OPT_FD_PATH;
-	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
-	struct syscall_enter_entry *record;
-	struct syscall_data *data = NULL;
-	struct reservation res;
-	unsigned int i, guard, size = 0;
+	unsigned int i;
 
 	syscall_get_arguments(current, current_pt_regs(), args);
-	for (i = 0; BITS_PER_LONG > 32 && abi->short_regs && i < SYSCALL_NR_ARGS; i++)
-		args[i] = (u32)args[i];
-
-	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
-		data = fresh_data(syscall);
-		guard = fgraph_hide_calls();
-		syscall_capture(data, abi, call, args, READ_ONCE(syscall->buf_size), fd_paths);
-		fgraph_show_calls(guard);
-		size = data->size;
-		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
+	if (BITS_PER_LONG > 32 && unlikely(syscall_abis[open->abi].short_regs)) {
+		for (i = 0; i < SYSCALL_NR_ARGS; i++)
+			args[i] = (u32)args[i];
 	}
+}
+
+/* Returns whether the record was written. @data can be NULL. */
+static __always_inline bool put_enter(struct trace_array *tr, const struct open_call *open,
+				      unsigned int flags, const struct syscall_data *data, u64 now)
+{
+	unsigned int size = data ? data->size : 0;
+	struct syscall_enter_entry *record;
+	struct reservation res;
 
 	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now,
 			 &res);
 	if (!record)
-		return -ENOSPC;
+		return false;
 
 	record->nr = open->nr;
 	record->serial = open->serial;
 	record->abi = open->abi;
 	record->flags = flags;
 	record->size = size;
-	memcpy(record->args, args, sizeof(args));
+	get_arguments(open, record->args);
 	if (size)
 		memcpy(record->data, data->bytes, size);
 	commit(&res);
 
-	return flags;
+	return true;
 }
 
-static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		       long result, unsigned long origin, u64 duration, u64 now)
+/* Likewise */
+static __always_inline bool put_exit(struct trace_array *tr, const struct open_call *open,
+				     unsigned int flags, const struct syscall_data *data,
+				     long result, u64 duration, u64 now)
 {
-	struct trace_syscall *syscall = &tr->graph->syscall;
+	unsigned int size = data ? data->size : 0;
 	struct syscall_exit_entry *record;
-	struct syscall_data *data = NULL;
 	struct reservation res;
-	unsigned int guard, size = 0;
-
-	if (unlikely(origin)) {
-		data = fresh_data(syscall);
-		syscall_capture_origin(data, origin);
-		size = data->size;
-		flags |= SYSCALL_REC_ORIGIN;
-	} else if (unlikely(syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
-		   (syscall_table[open->index].flags & CALL_GIVES_FD) &&
-		   !(flags & SYSCALL_REC_SECCOMP)) {
-		data = fresh_data(syscall);
-		guard = fgraph_hide_calls();
-		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
-		fgraph_show_calls(guard);
-		size = data->size;
-	}
 
 	record = reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size, now, &res);
 	if (!record)
@@ -229,6 +206,53 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 	commit(&res);
 
 	return true;
+}
+
+/* Returns the record's flags, or a negative number if it was refused. */
+static noinline int write_enter(struct trace_array *tr, const struct open_call *open,
+				unsigned int flags, u64 now)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	const struct syscall *call = &syscall_table[open->index];
+	bool fd_paths = syscall->flags.val & SYSCALL_OPT_FD_PATH;
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	struct syscall_data *data = NULL;
+	unsigned int guard;
+
+	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
+		get_arguments(open, args);
+		data = fresh_data(syscall);
+		guard = fgraph_hide_calls();
+		syscall_capture(data, &syscall_abis[open->abi], call, args,
+				READ_ONCE(syscall->buf_size), fd_paths);
+		fgraph_show_calls(guard);
+		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
+	}
+
+	return put_enter(tr, open, flags, data, now) ? flags : -ENOSPC;
+}
+
+static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
+		       long result, unsigned long origin, u64 duration, u64 now)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	struct syscall_data *data = NULL;
+	unsigned int guard;
+
+	if (origin) {
+		data = fresh_data(syscall);
+		syscall_capture_origin(data, origin);
+		flags |= SYSCALL_REC_ORIGIN;
+	} else if ((syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
+		   (syscall_table[open->index].flags & CALL_GIVES_FD) &&
+		   !(flags & SYSCALL_REC_SECCOMP)) {
+		data = fresh_data(syscall);
+		guard = fgraph_hide_calls();
+		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
+		fgraph_show_calls(guard);
+	}
+
+	return put_exit(tr, open, flags, data, result, duration, now);
 }
 
 /* Write whatever is still owed of a call that has ended. */
@@ -311,6 +335,10 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	open.serial = fgraph_calltime(entry);
 	if (options & SYSCALL_OPT_ERRORS) {
 		open.state = HELD_BACK;
+	} else if (!(call->flags & CALL_HAS_COPIES) && !(options & SYSCALL_OPT_FD_PATH)) {
+		if (!put_enter(tr, &open, 0, NULL, entry->calltime))
+			return 0;
+		open.state = WRITTEN;
 	} else {
 		flags = write_enter(tr, &open, 0, entry->calltime);
 		if (flags < 0)
@@ -350,16 +378,23 @@ static noinline unsigned long tracked_return(struct trace_array *tr, struct erro
 static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 {
 	struct syscall_task *task = syscall_task_of(fgraph_return_of(trace)->state);
+	u64 duration = trace->rettime - trace->calltime;
+	struct trace_array *tr = gops->private;
+	struct open_call *open = &task->open;
 	unsigned long origin = 0;
 
 	if (unlikely(task->track.root || task->track.ignored)) {
-		origin = tracked_return(gops->private, &task->track, trace);
+		origin = tracked_return(tr, &task->track, trace);
 		if (trace->depth)
 			return;
 	}
 
-	finish(gops->private, &task->open, 0, trace->retval, origin,
-	       trace->rettime - trace->calltime, trace->rettime);
+	/* A plain success, the same in 32 bits as in 64, leaves finish() nothing to decide. */
+	if (likely(open->state == WRITTEN && trace->retval <= INT_MAX &&
+		   !(tr->graph->syscall.flags.val & SYSCALL_OPT_FD_PATH)))
+		put_exit(tr, open, 0, NULL, trace->retval, duration, trace->rettime);
+	else
+		finish(tr, open, 0, trace->retval, origin, duration, trace->rettime);
 }
 
 static void syscall_abandon(struct fgraph_task_state *state, struct fgraph_ops *gops)
