@@ -12,7 +12,7 @@ help:
 	@echo 'make apply LINUX=dir   patch an unpacked 6.1.y tree in place'
 	@echo 'make series OUT=dir    the project as numbered patches for git am'
 	@echo 'make lint              checkpatch, sparse, W=1 and shellcheck'
-	@echo 'make bench             instructions per call, stock against ours'
+	@echo 'make bench [B=name]    what tracing costs, here and in other kernels'
 	@echo 'make edit, refresh     change patches/ in a git tree, and write it back'
 	@echo
 	@echo 'All but apply install what they need from Debian 12, as root or with sudo.'
@@ -37,7 +37,7 @@ lint:
 	@rig/lint
 
 bench:
-	@bench/run
+	@bench/run $(B)
 
 edit refresh:
 	@rig/queue $@

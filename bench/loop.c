@@ -6,6 +6,7 @@
  *   loop open|getppid|fork COUNT [SWITCH]   SWITCH is a tracing_on, on meanwhile
  *   loop read FILE
  *   loop append FILE WORD
+ *   loop shell COMMAND
  */
 #include <err.h>
 #include <fcntl.h>
@@ -106,6 +107,10 @@ int main(int argc, char **argv)
 		took = now() - start;
 	} else if (!strcmp(what, "append") && argc == 4) {
 		append(argv[2], argv[3]);
+		took = now() - start;
+	} else if (!strcmp(what, "shell")) {
+		if (system(argv[2]))
+			errx(1, "'%s' failed", argv[2]);
 		took = now() - start;
 	} else {
 		errx(2, "unknown workload; see the top of loop.c");

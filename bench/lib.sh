@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What the scripts of the benchmark share.
+# shellcheck source=rig/lib.sh
+. "$(dirname "$0")/../rig/lib.sh"
+. "$ROOT/rig/arch.sh"
+. "$ROOT/rig/guest.sh"
+
+make_scratch
+unset KVM
+
+# With one CPU, a nanosecond of the guest's is then one instruction.
+# shellcheck disable=SC2034
+COUNTING=(-icount 'shift=0,sleep=off')
+
+# bench_root DIR OBJECTS: makes DIR.cpio.
+bench_root() {
+	rm -rf "$1"
+	new_root "$1" "$2"
+	add_program "$1/bin" "$ROOT/bench/loop.c"
+	add_host_program "$1" strace
+	cp "$ROOT"/bench/*-job "$1/bin"
+	pack_root "$1"
+}
