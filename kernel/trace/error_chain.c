@@ -10,6 +10,10 @@
 
 #include "error_chain.h"
 
+/* A CPU keeps so many levels for its next root, and all CPUs this share of the pool. */
+#define SPARE_LEVELS	16
+#define SPARE_SHARE	8
+
 /* @bytes has to hold a level. Each call gets @detail_size for the caller's use. */
 struct chain_pool *chain_pool_create(size_t bytes, unsigned int detail_size)
 {
@@ -22,10 +26,13 @@ struct chain_pool *chain_pool_create(size_t bytes, unsigned int detail_size)
 	pool->call_size = sizeof(struct chain_call) + ALIGN(detail_size, sizeof(u64));
 	pool->level_size = sizeof(struct chain_level) + CHAIN_CALLS * pool->call_size;
 	pool->nr_levels = bytes / pool->level_size;
+	pool->nr_spare = min_t(unsigned int, pool->nr_levels / SPARE_SHARE / nr_cpu_ids,
+			       SPARE_LEVELS);
 	pool->levels = __vmalloc(bytes, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
 	pool->taken = bitmap_zalloc(pool->nr_levels, GFP_KERNEL | __GFP_NOWARN);
 	pool->hint = alloc_percpu(unsigned int);
-	if (!pool->levels || !pool->taken || !pool->hint) {
+	pool->spare = alloc_percpu(struct chain_level *);
+	if (!pool->levels || !pool->taken || !pool->hint || !pool->spare) {
 		chain_pool_destroy(pool);
 		return NULL;
 	}
@@ -40,6 +47,7 @@ void chain_pool_destroy(struct chain_pool *pool)
 	if (!pool)
 		return;
 
+	free_percpu(pool->spare);
 	free_percpu(pool->hint);
 	bitmap_free(pool->taken);
 	vfree(pool->levels);
@@ -123,23 +131,41 @@ static struct chain_level *take_failure(struct chain_level *level, int error)
 /* The root is entered. Returns its call, or NULL if the chain is lost at once. */
 struct chain_call *chain_begin(struct chain_pool *pool, struct error_chain *chain)
 {
-	chain->level = level_get(pool);
-	return chain->level ? chain_open_call(pool, chain->level) : NULL;
+	struct chain_level *level = this_cpu_xchg(*pool->spare, NULL) ?: level_get(pool);
+
+	chain->level = level;
+	if (!level)
+		return NULL;
+
+	/* chain_enter() does the same for the spare levels below. */
+	level->count = 0;
+	level->error = 0;
+	level->has_callees = false;
+	return chain_open_call(pool, level);
 }
 
 /* Give everything back, at any point. */
 void chain_end(struct chain_pool *pool, struct error_chain *chain)
 {
-	struct chain_level *level = chain->level, *down;
+	struct chain_level *top = chain->level, *level, *down;
+	unsigned int depth = 0;
 
-	while (level && level->up)
-		level = level->up;
+	if (!top)
+		return;
 
-	for (; level; level = down) {
+	while (top->up)
+		top = top->up;
+
+	for (level = top; level; level = down) {
 		down = level->down;
 		drop_failures(pool, level);
-		level_put(pool, level);
+		if (++depth > pool->nr_spare)
+			level_put(pool, level);
+		else if (depth == pool->nr_spare)
+			level->down = NULL;
 	}
+	if (pool->nr_spare)
+		drop_links(pool, this_cpu_xchg(*pool->spare, top));
 	chain->level = NULL;
 }
 

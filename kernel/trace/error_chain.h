@@ -78,17 +78,22 @@ struct chain_level {
  * @call_size: of a call, with its detail
  * @level_size: of a level, with its calls
  * @nr_levels: how many
+ * @nr_spare: the most that a CPU keeps in @spare
  * @levels: the memory
  * @taken: a bit for each
  * @hint: where this CPU looks first, so that CPUs keep to different cache lines
+ * @spare: the levels of the last root that ended on this CPU, still taken and
+ *	linked. With them the next root needs no atomic operation on @taken.
  */
 struct chain_pool {
-	unsigned int		call_size;
-	unsigned int		level_size;
-	unsigned int		nr_levels;
-	void			*levels;
-	unsigned long		*taken;
-	unsigned int __percpu	*hint;
+	unsigned int			call_size;
+	unsigned int			level_size;
+	unsigned int			nr_levels;
+	unsigned int			nr_spare;
+	void				*levels;
+	unsigned long			*taken;
+	unsigned int __percpu		*hint;
+	struct chain_level * __percpu	*spare;
 };
 
 /**

@@ -226,6 +226,19 @@ static void free_pool(struct kunit_resource *resource)
 	chain_pool_destroy(resource->data);
 }
 
+/* Those that are taken, and that no CPU keeps for its next root. */
+static int leaked_levels(struct chain_pool *pool)
+{
+	int cpu, count = bitmap_weight(pool->taken, pool->nr_levels);
+	struct chain_level *level;
+
+	for_each_possible_cpu(cpu) {
+		for (level = per_cpu(*pool->spare, cpu); level; level = level->down)
+			count--;
+	}
+	return count;
+}
+
 /* Returns how many chains were lost. Each of the others has to be the model's. */
 static unsigned int run_trees(struct kunit *test, size_t bytes, bool abandon)
 {
@@ -250,8 +263,7 @@ static unsigned int run_trees(struct kunit *test, size_t bytes, bool abandon)
 			compare(m, pool, &chain, seed);
 
 		chain_end(pool, &chain);
-		KUNIT_ASSERT_TRUE_MSG(test, bitmap_empty(pool->taken, pool->nr_levels),
-				      "seed %d leaks", seed);
+		KUNIT_ASSERT_EQ_MSG(test, leaked_levels(pool), 0, "seed %d leaks", seed);
 		cond_resched();
 	}
 	return lost;
