@@ -46,6 +46,7 @@ int trace_file_release(struct inode *inode, struct file *file)
  * @file: the open file
  * @lock: against writers that share the file
  * @written: bytes so far
+ * @truncated: the file was opened with O_TRUNC
  * @refused: a word was, so nothing is stored
  * @in_comment: between a '#' and the end of its line
  * @length: of @word
@@ -57,6 +58,7 @@ struct trace_list {
 	struct file			*file;
 	struct mutex			lock;	/* the fields below */
 	size_t				written;
+	bool				truncated;
 	bool				refused;
 	bool				in_comment;
 	unsigned int			length;
@@ -86,12 +88,13 @@ int trace_list_open(struct inode *inode, struct file *file, const struct trace_l
 
 	list->ops = ops;
 	list->file = file;
+	list->truncated = file->f_flags & O_TRUNC;
 	mutex_init(&list->lock);
 
 	ret = open_in_instance(inode, file, list_show, list);
 	if (ret)
 		kfree(list);
-	else if ((file->f_mode & FMODE_WRITE) && !(file->f_flags & O_TRUNC))
+	else if ((file->f_mode & FMODE_WRITE) && !list->truncated)
 		ops->load(inode->i_private, list->draft);
 	return ret;
 }
@@ -103,16 +106,22 @@ static void list_refuse(struct trace_list *list, enum trace_refusal why)
 	list->refused = true;
 }
 
-static void list_end_word(struct trace_list *list)
+static enum trace_refusal list_apply_word(struct trace_list *list, void *draft)
 {
 	bool remove = list->word[0] == '!';
+
+	list->word[list->length] = '\0';
+	return list->ops->add(draft, list->word + remove, remove);
+}
+
+static void list_end_word(struct trace_list *list)
+{
 	enum trace_refusal why;
 
 	if (!list->length || list->refused)
 		return;
 
-	list->word[list->length] = '\0';
-	why = list->ops->add(list->draft, list->word + remove, remove);
+	why = list_apply_word(list, list->draft);
 	if (why)
 		list_refuse(list, why);
 	list->length = 0;
@@ -161,12 +170,33 @@ ssize_t trace_list_write(struct file *file, const char __user *ubuf, size_t coun
 	return ret;
 }
 
+/*
+ * A last word that nothing ends is judged on release, whose result nobody sees.
+ * Any close() can, but more of the word may follow it, so this changes nothing.
+ */
+int trace_list_flush(struct file *file, fl_owner_t owner)
+{
+	struct trace_list *list = list_of(file);
+	void *draft = NULL;
+	int ret = 0;
+
+	mutex_lock(&list->lock);
+	if (list->length && !list->refused)
+		draft = kmemdup(list->draft, list->ops->size, GFP_KERNEL);
+	if (draft && list_apply_word(list, draft))
+		ret = -EINVAL;
+	mutex_unlock(&list->lock);
+
+	kfree(draft);
+	return ret;
+}
+
 int trace_list_release(struct inode *inode, struct file *file)
 {
 	struct trace_list *list = list_of(file);
 
 	list_end_word(list);
-	if ((file->f_mode & FMODE_WRITE) && !list->refused &&
+	if ((file->f_mode & FMODE_WRITE) && (list->truncated || list->written) && !list->refused &&
 	    list->ops->store(inode->i_private, list->draft))
 		list_refuse(list, TRACE_REFUSAL_NO_MEMORY);
 

@@ -54,6 +54,7 @@ struct trace_list_ops {
 
 int trace_list_open(struct inode *inode, struct file *file, const struct trace_list_ops *ops);
 ssize_t trace_list_write(struct file *file, const char __user *ubuf, size_t count, loff_t *ppos);
+int trace_list_flush(struct file *file, fl_owner_t owner);
 int trace_list_release(struct inode *inode, struct file *file);
 
 /* NAME_fops, from NAME_show(), NAME_load(), NAME_add() and NAME_store(). */
@@ -72,6 +73,7 @@ static const struct file_operations name##_fops = {				\
 	.read		= seq_read,						\
 	.write		= trace_list_write,					\
 	.llseek		= tracing_lseek,					\
+	.flush		= trace_list_flush,					\
 	.release	= trace_list_release,					\
 }
 

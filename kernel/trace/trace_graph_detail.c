@@ -20,12 +20,14 @@ unsigned int graph_detail_size(u32 flags)
 	return flags & TRACE_GRAPH_RETADDR ? sizeof(struct graph_detail) : 0;
 }
 
-/* BTF does not tell __iomem, and a device can mind being read. */
-static bool may_be_device(unsigned long address)
+/* BTF tells neither __iomem nor __user, and a device can mind being read. */
+static bool is_memory(unsigned long address)
 {
-	return is_vmalloc_addr((void *)address) && !object_is_on_stack((void *)address) &&
-	       !is_kernel_rodata(address) && !is_kernel_core_data(address) &&
-	       !is_module_address(address);
+	void *p = (void *)address;
+
+	return is_kernel_rodata(address) || is_kernel_core_data(address) || object_is_on_stack(p) ||
+	       is_module_address(address) ||
+	       (!is_vmalloc_addr(p) && virt_addr_valid(p) && !PageReserved(virt_to_page(p)));
 }
 
 /* Returns the length, @size if there is no end in sight, or a negative number. */
@@ -34,8 +36,8 @@ static long read_string(char *to, unsigned long address, long size)
 	long len;
 
 	if (address >= TASK_SIZE)
-		len = may_be_device(address) ? -EFAULT :
-		      strncpy_from_kernel_nofault(to, (void *)address, size);
+		len = is_memory(address) ? strncpy_from_kernel_nofault(to, (void *)address, size) :
+					   -EFAULT;
 	else if (address >= PAGE_SIZE && in_task() && current->mm && nmi_uaccess_okay())
 		len = strncpy_from_user_nofault(to, (void __user *)address, size);
 	else

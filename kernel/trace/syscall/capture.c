@@ -159,7 +159,10 @@ static void copy_iovec(struct capture *c, unsigned long from, unsigned long coun
 		    !read_word(c, from, 2 * n + 1, &length))
 			break;
 		add_u64(c, ITEM_NUMBER, length);
-		copy_bytes(c, base, length, c->buf_size);
+		if (c->buf_size)
+			copy_bytes(c, base, length, c->buf_size);
+		else
+			add_u64(c, ITEM_ADDRESS, base);
 	}
 	if (n < count && c->last)
 		c->last->flags |= ITEM_MORE;

@@ -309,7 +309,10 @@ static void put_clone_args(struct decoder *d, u64 flags)
 	trace_seq_puts(d->s, "{flags=");
 	put_symbolic(d->s, ARG_CLONE3_FLAGS, flags);
 	trace_seq_puts(d->s, ", exit_signal=");
-	put_signal(d->s, "SIG", number_in(last));
+	if (number_in(last) > INT_MAX)
+		put_hex(d->s, number_in(last));
+	else
+		put_signal(d->s, "SIG", number_in(last));
 	trace_seq_puts(d->s, ", ...}");
 }
 
@@ -355,6 +358,12 @@ static s64 join(const struct syscall_abi *abi, const unsigned long *reg, bool lo
 	if (!abi->short_regs)
 		return reg[0];
 	return low_first ? reg[0] | (u64)reg[1] << 32 : reg[1] | (u64)reg[0] << 32;
+}
+
+/* The kernel looks at the high half of these too, and it can be why a call fails. */
+static bool is_long(enum syscall_arg kind)
+{
+	return kind == ARG_PROT || kind == ARG_MREMAP_FLAGS || kind == ARG_CLONE3_FLAGS;
 }
 
 /* Some arguments mean what an earlier one, @regs[0] or @reg[-1], says. */
@@ -405,7 +414,7 @@ static void put_arg(struct decoder *d, const struct syscall_abi *abi, enum sysca
 						 !IS_ENABLED(CONFIG_CPU_BIG_ENDIAN)));
 		break;
 	case ARG_FIRST_SYMBOLIC ... ARG_LAST_SYMBOLIC:
-		put_symbolic(s, kind, (u32)*reg);
+		put_symbolic(s, kind, is_long(kind) ? *reg : (u32)*reg);
 		break;
 	case ARG_FD:
 	case ARG_DIRFD:
@@ -427,9 +436,23 @@ static unsigned int room_for(enum syscall_arg kind)
 	return ROOM_FOR_MORE;
 }
 
-/* "(...)", cut to leave the text no longer than @end. */
+/* Whether @record has all of an argument that is copied in one piece. */
+static bool has_copy(const struct syscall_enter_entry *record, enum syscall_arg kind,
+		     unsigned int arg)
+{
+	struct decoder d = { .arg = arg, .data = record->data, .size = record->size };
+	const struct syscall_item *item = take(&d);
+
+	return item && !(item->flags & ITEM_ADDRESS) && kind != ARG_ARGV && kind != ARG_IOVEC &&
+	       kind != ARG_MSGHDR;
+}
+
+/*
+ * "(...)", cut to leave the text no longer than @end. If @record is a repeat,
+ * @first can be the entry that it repeats, whose copies are of the call's start.
+ */
 void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *record,
-			 unsigned int end)
+			 const struct syscall_enter_entry *first, unsigned int end)
 {
 	const struct syscall *call = &syscall_table[syscall_index(record->abi, record->nr)];
 	unsigned int i, count = strnlen(call->args, SYSCALL_NR_ARGS);
@@ -440,7 +463,9 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 	trace_seq_putc(s, '(');
 	for (i = 0; i < count; i++) {
 		const unsigned long *reg = &record->args[call->regs[i]];
-		struct decoder d = { .s = s, .arg = i, .data = record->data, .size = record->size };
+		const struct syscall_enter_entry *from =
+			first && has_copy(first, call->args[i], i) ? first : record;
+		struct decoder d = { .s = s, .arg = i, .data = from->data, .size = from->size };
 
 		end += room_for(call->args[i]);
 		d.end = end;

@@ -3,6 +3,8 @@
  * The syscall tracer's lines. An entry that its return follows directly, in its
  * CPU's buffer, makes one line with it.
  */
+#include <linux/slab.h>
+
 #include "../trace_output.h"
 #include "syscall.h"
 
@@ -49,7 +51,7 @@ static void put_name(struct trace_iterator *iter, unsigned int abi, int nr)
 }
 
 static void put_call(struct trace_iterator *iter, const struct syscall_enter_entry *record,
-		     bool resumed)
+		     const struct syscall_enter_entry *first, bool resumed)
 {
 	struct trace_seq *s = &iter->seq;
 	/* The same length, however long the first columns are */
@@ -61,7 +63,7 @@ static void put_call(struct trace_iterator *iter, const struct syscall_enter_ent
 	trace_seq_puts(s, resumed ? " resumed> " : "");
 
 	if (!wants_raw(iter)) {
-		syscall_decode_args(s, record, end);
+		syscall_decode_args(s, record, first, end);
 		return;
 	}
 
@@ -153,6 +155,7 @@ static enum print_line_t print_enter(struct trace_iterator *iter, int flags,
 		record->ent.pid, record->nr, record->serial, call_of(record->abi, record->nr)->flags
 	};
 	bool resumed = record->flags & SYSCALL_REC_REPEAT;
+	const struct syscall_enter_entry *first = NULL;
 	const struct syscall_exit_entry *result;
 	struct trace_seq *s = &iter->seq;
 	unsigned int start = s->seq.len;
@@ -162,16 +165,21 @@ static enum print_line_t print_enter(struct trace_iterator *iter, int flags,
 				     record->size + SYSCALL_MAX_FD_PATH))
 		return TRACE_TYPE_PARTIAL_LINE;
 
-	put_call(iter, record, resumed);
+	put_call(iter, record, NULL, resumed);
+	/* Looking ahead spoils the record. A dump, which cannot allocate, shows the repeat. */
+	if ((record->flags & SYSCALL_REC_INCOMPLETE) && !irqs_disabled())
+		first = kmemdup(record, struct_size(record, data, record->size),
+				GFP_NOWAIT | __GFP_NOWARN);
 	if (!trace_buffer_iter(iter, iter->cpu))
 		step(iter);
 
 	record = peek(iter, &id, TRACE_SYSCALL_ENTER);
 	if (record && (record->flags & SYSCALL_REC_REPEAT)) {
 		s->seq.len = start;
-		put_call(iter, record, resumed);
+		put_call(iter, record, first, resumed);
 		step(iter);
 	}
+	kfree(first);
 
 	result = peek(iter, &id, TRACE_SYSCALL_EXIT);
 	if (result) {

@@ -75,7 +75,7 @@ enum syscall_arg {
 	ARG_SIGNAL,
 	ARG_CLONE_FLAGS,
 	ARG_S64,		/* two registers if they are short */
-	ARG_LOW_HIGH,		/* always two registers, as for preadv() */
+	ARG_LOW_HIGH,		/* two registers but for x32, as for preadv() */
 
 	/* A set of names each, in symbols.c */
 	ARG_ACCESS_MODE,
@@ -277,7 +277,7 @@ const char *syscall_signal_name(unsigned int signal);
 
 /* decode.c */
 void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *record,
-			 unsigned int end);
+			 const struct syscall_enter_entry *first, unsigned int end);
 void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry *record,
 			   unsigned int end);
 unsigned long syscall_decode_origin(const struct syscall_exit_entry *record);

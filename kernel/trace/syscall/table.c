@@ -78,11 +78,12 @@ static void __init place_args(struct syscall *call, const struct syscall_abi *ab
 	for (i = 0; i < SYSCALL_NR_ARGS && call->args[i]; i++) {
 		enum syscall_arg kind = call->args[i];
 		bool split = kind == ARG_S64 && abi->short_regs;
+		bool x32 = abi->short_pointers && !abi->short_regs;
 
 		if (split && abi->aligned_pairs)
 			reg = ALIGN(reg, 2);
 		call->regs[i] = reg;
-		reg += split || kind == ARG_LOW_HIGH ? 2 : 1;
+		reg += split || (kind == ARG_LOW_HIGH && !x32) ? 2 : 1;
 
 		/* A declaration borrowed from an ABI with longer registers */
 		if (reg > SYSCALL_NR_ARGS) {

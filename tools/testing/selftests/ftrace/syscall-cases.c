@@ -105,6 +105,7 @@ static void memory_and_signals(void)
 	sigset_t set;
 
 	mprotect(memory, 4096, PROT_NONE);
+	syscall(SYS_mprotect, memory, 4096, PROT_READ | (~0UL ^ ~0UL >> 1));
 	munmap(memory, 8192);
 
 	sigemptyset(&set);
@@ -237,6 +238,68 @@ static void overwrite(void)
 	pthread_join(thread, NULL);
 }
 
+static void await_sleep(pid_t pid)
+{
+	char path[32], state = 'R';
+	FILE *stat;
+
+	snprintf(path, sizeof(path), "/proc/%d/stat", pid);
+	while (state != 'S') {
+		usleep(10000);
+		stat = fopen(path, "r");
+		if (!stat || fscanf(stat, "%*d %*s %c", &state) != 1 || state == 'Z')
+			errx(1, "the child has not slept");
+		fclose(stat);
+	}
+}
+
+/* A send blocks on a full queue. Its text changes before its address can be read. */
+static void overwrite_beside_cold(void)
+{
+	char *text = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	int receiver = socket(AF_UNIX, SOCK_DGRAM, 0), sender = socket(AF_UNIX, SOCK_DGRAM, 0);
+	static const struct sockaddr_un un = { AF_UNIX, "full" };
+	const void *cold = untouched(&un, sizeof(un));
+	pid_t child;
+
+	if (text == MAP_FAILED || bind(receiver, (void *)&un, sizeof(un)))
+		err(1, "setting up");
+	while (sendto(sender, "x", 1, MSG_DONTWAIT, (void *)&un, sizeof(un)) > 0)
+		continue;
+
+	child = fork();
+	if (!child)
+		_exit(syscall(SYS_sendto, sender, strcpy(text, "before"), 6, 0, cold, sizeof(un)));
+	await_sleep(child);
+	strcpy(text, "after!");
+	while (recv(receiver, text + 8, 1, MSG_DONTWAIT) > 0)
+		continue;
+	wait(NULL);
+}
+
+/* From standard input to standard output, a few bytes at a time, until there is no more. */
+static void splice_bits(void)
+{
+	char bytes[50];
+	ssize_t got;
+
+	if (pipe(pipe_fds) || fcntl(0, F_SETFL, O_NONBLOCK))
+		err(1, "setting up");
+	while ((got = splice(0, NULL, pipe_fds[1], NULL, sizeof(bytes), 0)) > 0) {
+		if (read(pipe_fds[0], bytes, sizeof(bytes)) != got || write(1, bytes, got) != got)
+			err(1, "passing on");
+	}
+}
+
+/* A last word that no newline ends: only close() can say what became of it. */
+static void unended_word(void)
+{
+	if (write(1, "typo", 4) != 4)
+		err(2, "write");
+	if (close(1))
+		err(1, "close");
+}
+
 static void *read_pipe(void *unused)
 {
 	char c;
@@ -359,6 +422,7 @@ int main(int argc, char **argv)
 		CASE(files), CASE(memory_and_signals), CASE(sockets), CASE(converse), CASE(hostile),
 		CASE(cold_pages), CASE(overwrite), CASE(crowd), CASE(threads), CASE(forks),
 		CASE(thread_exec), CASE(interrupted), CASE(refused), CASE(vsyscall), CASE(nothing),
+		CASE(overwrite_beside_cold), CASE(splice_bits), CASE(unended_word),
 	};
 	unsigned int i;
 
