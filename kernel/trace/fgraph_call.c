@@ -389,29 +389,27 @@ static __always_inline struct fgraph_ops *fgraph_user_of(struct ftrace_ops *op)
 	return container_of(op, struct fgraph_ops, ops);
 }
 
-/* For those that keep the arguments of fgraph_enter(), so that it can just jump. */
-#define __jumped_to	noinline __noclone
-
-static __jumped_to void fgraph_push_one(unsigned long func, unsigned long *parent,
-					struct ftrace_ops *op, struct ftrace_regs *fregs,
-					unsigned long frame_pointer, unsigned long *retp)
+/* These three keep the arguments of fgraph_enter(), so that it can just jump. */
+static noinline __noclone void
+fgraph_push_one(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
+		struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
 	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp,
 		    fgraph_guard() & ~GUARD_DECLINED);
 }
 
 /* The usual case, in which the guard is known to be 0. */
-static __jumped_to void fgraph_push_unguarded(unsigned long func, unsigned long *parent,
-					      struct ftrace_ops *op, struct ftrace_regs *fregs,
-					      unsigned long frame_pointer, unsigned long *retp)
+static noinline __noclone void
+fgraph_push_unguarded(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
+		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
 	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp, 0);
 }
 
 /* Ask before a frame is claimed. No user has an open call in this task. */
-static __jumped_to void fgraph_push_if_wanted(unsigned long func, unsigned long *parent,
-					      struct ftrace_ops *op, struct ftrace_regs *fregs,
-					      unsigned long frame_pointer, unsigned long *retp)
+static noinline __noclone void
+fgraph_push_if_wanted(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
+		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
 	struct fgraph_ops *gops = fgraph_user_of(op);
 	bool wanted;

@@ -77,7 +77,7 @@ union record_head {
 
 static_assert(sizeof(union record_head) == sizeof(u64));
 
-#define HEAD_WITH(field, value)	((union record_head){ .entry = { .field = (value) } }.word)
+#define HEAD_WITH(field, value)	(((union record_head){ .entry.field = (value) }).word)
 
 /* Whether tracing_gen_ctx_dec() would say more than graph_record_head() does. */
 static __always_inline bool graph_context_is_odd(void)
