@@ -101,6 +101,9 @@ struct fgraph_args {
 int function_graph_enter_args(unsigned long ret, unsigned long func, unsigned long frame_pointer,
 			      unsigned long *retp, const struct fgraph_args *args);
 
+unsigned int fgraph_hide_calls(void);
+void fgraph_show_calls(unsigned int guard);
+
 /* What a hooked function's return address is replaced with. */
 static __always_inline unsigned long fgraph_return_address(void)
 {

@@ -122,8 +122,8 @@ static __always_inline unsigned int fgraph_guard_nesting(void)
 
 /*
  * From here to fgraph_show_calls(), which takes the result, preemption is off
- * and this context's calls count as recursion. For a tracer that calls
- * traceable functions, which other users should not see.
+ * and this context's calls count as recursion. For a tracer or a port that
+ * calls traceable functions, which users should not see.
  */
 unsigned int fgraph_hide_calls(void)
 {

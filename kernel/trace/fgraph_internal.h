@@ -172,8 +172,6 @@ void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void 
 void fgraph_set_direct_user(struct fgraph_ops *gops);
 struct fgraph_ops *fgraph_get_direct_user(void);
 void fgraph_retire_direct_user(void);
-unsigned int fgraph_hide_calls(void);
-void fgraph_show_calls(unsigned int guard);
 void fgraph_abandon_calls(struct fgraph_stack *stack);
 
 /* fgraph_stack.c */
