@@ -178,7 +178,6 @@ int ftrace_update_ftrace_func(ftrace_func_t func)
 }
 
 void ftrace_arch_code_modify_prepare(void)
-	__acquires(&text_mutex)
 {
 	mutex_lock(&text_mutex);
 	/* The fixmap is flushed from this hart's TLB only. */
@@ -191,7 +190,6 @@ void ftrace_arch_code_modify_prepare(void)
 }
 
 void ftrace_arch_code_modify_post_process(void)
-	__releases(&text_mutex)
 {
 	clear_fixmap(FIX_TEXT_POKE0);
 	poked_page = 0;
