@@ -18,6 +18,7 @@ bench_root() {
 	rm -rf "$1"
 	new_root "$1" "$2"
 	add_program "$1/bin" "$ROOT/bench/loop.c"
+	add_program "$1/bin" "$ROOT/tools/testing/selftests/ftrace/threads.c" -pthread
 	add_host_program "$1" strace
 	cp "$ROOT"/bench/*-job "$1/bin"
 	pack_root "$1"

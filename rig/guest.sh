@@ -42,8 +42,8 @@ qemu_command() {
 	local accel=tcg,thread=$THREADS
 
 	[ -z "${KVM:-}" ] || accel=kvm
-	COMMAND=("${QEMU[@]}" -accel "$accel" -smp "$3" -m 768 -nodefaults -display none
-		-no-reboot -kernel "$1/$IMAGE" -initrd "$2"
+	COMMAND=("${QEMU[@]}" -accel "$accel" -smp "$3" -m "${MEMORY:-768M}" -nodefaults
+		-display none -no-reboot -kernel "$1/$IMAGE" -initrd "$2"
 		-append "console=$CONSOLE panic=-1 fgraph_port=$VERDICT_PORT $4")
 }
 

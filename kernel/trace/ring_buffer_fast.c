@@ -27,8 +27,7 @@ static __always_inline struct ring_buffer_per_cpu *rb_fast_begin(struct trace_bu
 {
 	struct ring_buffer_per_cpu *cpu_buffer = buffer->buffers[raw_smp_processor_id()];
 
-	if (RB_FORCE_8BYTE_ALIGNMENT ||
-	    (!IS_ENABLED(CONFIG_ARCH_HAVE_NMI_SAFE_CMPXCHG) && in_nmi()))
+	if (!IS_ENABLED(CONFIG_ARCH_HAVE_NMI_SAFE_CMPXCHG) && in_nmi())
 		return NULL;
 
 	if (unlikely(!cpu_buffer || buffer->clock != trace_clock_local || buffer->time_stamp_abs ||
@@ -46,13 +45,35 @@ static __always_inline struct ring_buffer_per_cpu *rb_fast_begin(struct trace_bu
 	return cpu_buffer;
 }
 
+/* rb_calculate_event_length(), for a small record */
+static __always_inline unsigned int rb_fast_length(unsigned int size)
+{
+	if (RB_FORCE_8BYTE_ALIGNMENT)
+		return ALIGN(RB_EVNT_HDR_SIZE + sizeof(u32) + size, RB_ARCH_ALIGNMENT);
+	return RB_EVNT_HDR_SIZE + size;
+}
+
+/* rb_update_event(), likewise. Zeroes the padding, and returns the record's data. */
+static __always_inline void *rb_fast_init_event(struct ring_buffer_event *event, unsigned int size,
+						u32 delta)
+{
+	event->type_len = RB_FORCE_8BYTE_ALIGNMENT ? 0 : size / RB_ALIGNMENT;
+	event->time_delta = delta;
+	if (!RB_FORCE_8BYTE_ALIGNMENT)
+		return event->array;
+
+	event->array[0] = rb_fast_length(size) - RB_EVNT_HDR_SIZE;
+	if (!IS_ALIGNED(size, RB_ARCH_ALIGNMENT))
+		event->array[1 + size / RB_ALIGNMENT] = 0;
+	return __builtin_assume_aligned(&event->array[1], RB_ARCH_ALIGNMENT);
+}
+
 /* Sets *@data to the record's. False means that rb_fast_decline() has to follow. */
 static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
 					    struct ring_buffer_per_cpu *cpu_buffer,
 					    unsigned int size, u64 now, void **data)
 {
-	unsigned int length = size + RB_EVNT_HDR_SIZE;
-	struct ring_buffer_event *event;
+	unsigned int length = rb_fast_length(size);
 	struct buffer_page *tail_page;
 	unsigned long write, tail;
 	u64 before, after;
@@ -92,14 +113,10 @@ static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
 	/* D */
 	rb_time_set(&cpu_buffer->write_stamp, now);
 
-	event = __rb_page_index(tail_page, tail);
-	event->type_len = size / RB_ALIGNMENT;
-	event->time_delta = now - after;
-
+	*data = rb_fast_init_event(__rb_page_index(tail_page, tail), size, now - after);
 	local_inc(&tail_page->entries);
 	local_add(length, &cpu_buffer->entries_bytes);
 
-	*data = event->array;
 	return true;
 }
 
@@ -181,7 +198,10 @@ void ring_buffer_fast_commit(struct trace_buffer *buffer)
 	rb_fast_commit(buffer, buffer->buffers[raw_smp_processor_id()]);
 }
 
-/* All three steps. With a constant @size, the copy is a few moves. */
+/*
+ * All three steps. With a constant @size the copy is a few moves, provided that
+ * @body, though its type is packed, is aligned as a long.
+ */
 static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, u64 head,
 					  const void *body, unsigned int size)
 {
@@ -196,11 +216,14 @@ static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, 
 		return rb_fast_decline(cpu_buffer);
 
 	__builtin_memcpy(data, &head, sizeof(head));
-	__builtin_memcpy(data + sizeof(head), body, size);
+	__builtin_memcpy(data + sizeof(head), __builtin_assume_aligned(body, sizeof(long)), size);
 	return rb_fast_commit(buffer, cpu_buffer);
 }
 
-/* A record of @head and then @body. False means that the caller has to take the long way. */
+/*
+ * A record of @head and then @body, which is aligned as a long. False means that
+ * the caller has to take the long way.
+ */
 bool ring_buffer_write_graph_entry(struct trace_buffer *buffer, u64 now, u64 head,
 				   const struct ftrace_graph_ent *body)
 {

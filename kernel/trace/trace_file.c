@@ -2,17 +2,16 @@
 /*
  * Files of an instance that hold a single setting or a list of words.
  */
-#include <linux/ctype.h>
 #include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
 #include "trace.h"
 #include "trace_file.h"
+#include "trace_word.h"
 
 #define MAX_WORD_SIZE	63
 #define MAX_LIST_SIZE	SZ_64K
-#define BYTE_ORDER_MARK	"\xef\xbb\xbf"
 
 static int open_in_instance(struct inode *inode, struct file *file,
 			    int (*show)(struct seq_file *m, void *unused), void *data)
@@ -48,8 +47,7 @@ int trace_file_release(struct inode *inode, struct file *file)
  * @written: bytes so far
  * @truncated: the file was opened with O_TRUNC
  * @refused: a word was, so nothing is stored
- * @in_comment: between a '#' and the end of its line
- * @length: of @word
+ * @parser: fills @word
  * @word: the word so far; it can span writes
  * @draft: what will be stored
  */
@@ -60,8 +58,7 @@ struct trace_list {
 	size_t				written;
 	bool				truncated;
 	bool				refused;
-	bool				in_comment;
-	unsigned int			length;
+	struct trace_parser		parser;
 	char				word[MAX_WORD_SIZE + 1];
 	u64				draft[];
 };
@@ -89,6 +86,7 @@ int trace_list_open(struct inode *inode, struct file *file, const struct trace_l
 	list->ops = ops;
 	list->file = file;
 	list->truncated = file->f_flags & O_TRUNC;
+	list->parser = (struct trace_parser){ .buffer = list->word, .size = sizeof(list->word) };
 	mutex_init(&list->lock);
 
 	ret = open_in_instance(inode, file, list_show, list);
@@ -101,7 +99,6 @@ int trace_list_open(struct inode *inode, struct file *file, const struct trace_l
 
 static void list_refuse(struct trace_list *list, enum trace_refusal why)
 {
-	list->word[list->length] = '\0';
 	trace_refuse_word(trace_file_instance(list->file), list->file, list->word, why);
 	list->refused = true;
 }
@@ -110,7 +107,6 @@ static enum trace_refusal list_apply_word(struct trace_list *list, void *draft)
 {
 	bool remove = list->word[0] == '!';
 
-	list->word[list->length] = '\0';
 	return list->ops->add(draft, list->word + remove, remove);
 }
 
@@ -118,32 +114,25 @@ static void list_end_word(struct trace_list *list)
 {
 	enum trace_refusal why;
 
-	if (!list->length || list->refused)
+	if (!trace_parser_loaded(&list->parser) || list->refused)
 		return;
 
 	why = list_apply_word(list, list->draft);
 	if (why)
 		list_refuse(list, why);
-	list->length = 0;
+	trace_parser_clear(&list->parser);
 }
 
 static void list_add_char(struct trace_list *list, char c)
 {
-	if (++list->written > MAX_LIST_SIZE) {
+	int ended = trace_word_add(&list->parser, c);
+
+	if (++list->written > MAX_LIST_SIZE)
 		list_refuse(list, TRACE_REFUSAL_LONG_LIST);
-	} else if (list->in_comment || c == '#') {
-		list_end_word(list);
-		list->in_comment = c != '\n';
-	} else if (!c || c == ',' || (isascii(c) && isspace(c))) {
-		list_end_word(list);
-	} else if (list->length == MAX_WORD_SIZE) {
+	else if (ended < 0)
 		list_refuse(list, TRACE_REFUSAL_BAD_WORD);
-	} else {
-		list->word[list->length++] = c;
-		if (list->length == strlen(BYTE_ORDER_MARK) &&
-		    !memcmp(list->word, BYTE_ORDER_MARK, list->length))
-			list->length = 0;
-	}
+	else if (ended)
+		list_end_word(list);
 }
 
 ssize_t trace_list_write(struct file *file, const char __user *ubuf, size_t count, loff_t *ppos)
@@ -181,7 +170,7 @@ int trace_list_flush(struct file *file, fl_owner_t owner)
 	int ret = 0;
 
 	mutex_lock(&list->lock);
-	if (list->length && !list->refused)
+	if (trace_parser_loaded(&list->parser) && !list->refused)
 		draft = kmemdup(list->draft, list->ops->size, GFP_KERNEL);
 	if (draft && list_apply_word(list, draft))
 		ret = -EINVAL;

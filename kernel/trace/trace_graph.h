@@ -273,6 +273,7 @@ int trace_graph_latency_register(struct trace_array *tr, struct graph_latency_op
 void trace_graph_create_files(struct trace_array *tr, struct dentry *dir);
 void trace_graph_clear_stats(struct array_buffer *buf, int cpu);
 void trace_graph_print_losses(struct seq_file *m, struct trace_array *tr);
+void trace_graph_print_overwritten(struct seq_file *m, struct trace_iterator *iter);
 
 /* ftrace.c */
 #ifdef CONFIG_DYNAMIC_FTRACE

@@ -58,6 +58,18 @@ void trace_graph_print_losses(struct seq_file *m, struct trace_array *tr)
 		seq_printf(m, "# error chains lost: %lu (see graph_stats)\n", chains);
 }
 
+/* For a tracer whose header does not count the buffer's entries. */
+void trace_graph_print_overwritten(struct seq_file *m, struct trace_iterator *iter)
+{
+	struct trace_buffer *buffer = iter->array_buffer->buffer;
+	unsigned long records = iter->cpu_file == RING_BUFFER_ALL_CPUS ?
+				ring_buffer_overruns(buffer) :
+				ring_buffer_overrun_cpu(buffer, iter->cpu_file);
+
+	if (records)
+		seq_printf(m, "# records overwritten: %lu (see buffer_size_kb)\n", records);
+}
+
 static int graph_stats_show(struct seq_file *m, void *unused)
 {
 	int stat;

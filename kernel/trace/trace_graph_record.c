@@ -7,6 +7,13 @@
 
 #include "trace_graph.h"
 
+/* Where the buffer rounds a record's size up, what it adds would be an older one's bytes. */
+static void zero_padding(void *record, unsigned int size)
+{
+	if (IS_ENABLED(CONFIG_HAVE_64BIT_ALIGNED_ACCESS))
+		memset(record + size, 0, ALIGN(size, sizeof(u64)) - size);
+}
+
 /* Returns whether the record was written. @detail can be NULL. */
 bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
 			     const struct graph_detail *detail, unsigned int trace_ctx)
@@ -25,6 +32,7 @@ bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *tr
 	record->graph_ent = *trace;
 	if (size)
 		memcpy((void *)record + sizeof(*record), detail, size);
+	zero_padding(record, sizeof(*record) + size);
 	trace_buffer_unlock_commit_nostack(buffer, event);
 	return true;
 }
@@ -134,14 +142,13 @@ static noinline void graph_write_return_slowly(struct trace_graph *graph,
 		trace_graph_count(graph->tr, GRAPH_STAT_DROPPED);
 }
 
-static __always_inline void graph_write_return(struct trace_graph *graph,
-					       struct ftrace_graph_ret *trace)
+static __always_inline void graph_write_return(struct trace_graph *graph, struct fgraph_return *ret)
 {
 	u64 head = graph_record_head(TRACE_GRAPH_RET);
 
 	if (unlikely(!ring_buffer_write_graph_return(READ_ONCE(graph->tr->array_buffer.buffer),
-						     trace->rettime, head, trace)))
-		graph_write_return_slowly(graph, trace);
+						     ret->trace.rettime, head, &ret->trace)))
+		graph_write_return_slowly(graph, &ret->trace);
 }
 
 /* Whether no filter or option stands between a call and its entry record. */
@@ -199,15 +206,17 @@ int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 
 void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 {
+	/* Through this, the compiler knows that the packed fields are aligned. */
+	struct fgraph_return *ret = fgraph_return_of(trace);
 	struct trace_graph *graph = gops->private;
 
-	if (!graph_task_leave(fgraph_return_of(trace)))
+	if (!graph_task_leave(ret))
 		return;
 
 	graph_apply_sleep_time(graph, trace);
-	if (trace->rettime - trace->calltime >= READ_ONCE(*graph->thresh) &&
+	if (ret->trace.rettime - ret->trace.calltime >= READ_ONCE(*graph->thresh) &&
 	    likely(!graph_cpu_disabled(graph->tr)))
-		graph_write_return(graph, trace);
+		graph_write_return(graph, ret);
 }
 
 /* Most calls outside a root, and those of other tasks, end here. */

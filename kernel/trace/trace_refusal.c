@@ -10,6 +10,7 @@
 
 #include "trace.h"
 #include "trace_refusal.h"
+#include "trace_word.h"
 
 /* How much of a refused write is shown, and the longest number that is read. */
 #define SHOWN_SIZE	64
@@ -28,7 +29,7 @@ static const char *reasons[] = {
 	[TRACE_REFUSAL_DEPTH]		= "Not a number of calls from 0 (no limit) to 2147483647",
 	[TRACE_REFUSAL_THRESH]		= "Not a number of microseconds from 0 to " THRESH_MAX_TEXT,
 	[TRACE_REFUSAL_OPTION]		= "An option is 0 or 1",
-	[TRACE_REFUSAL_PID]		= "Not a list of pids, separated by white space",
+	[TRACE_REFUSAL_PID]		= "Not a list of pids",
 	[TRACE_REFUSAL_BAD_WORD]	= "A word is too long or cannot be read",
 	[TRACE_REFUSAL_COMMAND]		= "Unknown command, bad argument, or no function matches",
 	[TRACE_REFUSAL_NO_MATCH]	= "Nothing in available_filter_functions matches",
@@ -83,13 +84,14 @@ int trace_read_number(struct trace_array *tr, struct file *file, const char __us
 		      size_t count, unsigned long max, enum trace_refusal why,
 		      unsigned long *number)
 {
-	char text[SHOWN_SIZE + 1] = "";
+	char text[SHOWN_SIZE + 1] = "", *digits;
 	int ret;
 
 	if (copy_from_user(text, ubuf, min_t(size_t, count, SHOWN_SIZE)))
 		return -EFAULT;
 
-	ret = count > SHOWN_SIZE ? -EINVAL : kstrtoul(strim(text), 10, number);
+	digits = strim(text + str_has_prefix(text, BYTE_ORDER_MARK));
+	ret = count > SHOWN_SIZE ? -EINVAL : kstrtoul(digits, 10, number);
 	if (!ret && *number > max)
 		ret = -ERANGE;
 	if (ret)

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: GPL-2.0
+
+# Only the probes are there to be traced.
+ccflags-remove-y += $(CC_FLAGS_FTRACE)
+CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
+
+obj-$(CONFIG_FGRAPH_TEST) += fgraph_stress.o
+fgraph_stress-y := probe.o checker.o churn.o
+fgraph_stress-$(CONFIG_X86_LOCAL_APIC) += nmi_x86.o
+fgraph_stress-$(CONFIG_X86) += step_x86.o

@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Users that check what the core tells them against what a probe knows of itself:
+ * its function, its depth, its result and the data that was reserved with it.
+ */
+#include <linux/string.h>
+
+#include "stress.h"
+
+/**
+ * struct checker - a user
+ * @gops: is zeroed for each registration
+ * @epoch: odd from before it registers until before it unregisters
+ * @gone: it is not registered, so no callback may run
+ */
+struct checker {
+	struct fgraph_ops	gops;
+	u32			epoch;
+	bool			gone;
+};
+
+/* Reserved with a call. Its length varies, and each word of @filler is the probe's address. */
+struct receipt {
+	struct checker	*checker;
+	unsigned long	func;
+	unsigned long	filler[];
+};
+
+static struct checker checkers[FGRAPH_MAX_USERS];
+
+static unsigned int filler_words(struct probe *probe, unsigned int n)
+{
+	return 1 + (probe->shape + n) % 3;
+}
+
+/* Whether @depth is right for checker @n, by the callers that it has accepted. */
+static bool depth_is_right(struct probe *probe, unsigned int n, int depth)
+{
+	struct probe *above;
+
+	for (above = probe->caller; above; above = above->caller) {
+		if ((above->owed & BIT(n)) && above->epoch[n] / 2 == probe->epoch[n] / 2)
+			return depth == above->depth[n] + 1;
+	}
+	return probe->nested ? depth >= 0 : depth == 0;
+}
+
+static int check_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	struct checker *checker = gops->private;
+	unsigned int i, n = checker - checkers;
+	struct receipt *receipt;
+	struct probe *probe;
+	unsigned long arg;
+
+	stress_check(!READ_ONCE(checker->gone), "an entry came after unregistering");
+	if (fgraph_get_argument(trace, 0, &arg))
+		return 0;
+
+	probe = (struct probe *)arg;
+	/* Less one, so that an epoch and the even one that ends it have the same half. */
+	probe->epoch[n] = READ_ONCE(checker->epoch) - 1;
+	stress_check(!(probe->owed & BIT(n)), "a call was offered twice");
+	stress_check(depth_is_right(probe, n, trace->depth), "a call has the wrong depth");
+
+	receipt = fgraph_reserve_data(gops->idx,
+				      struct_size(receipt, filler, filler_words(probe, n)));
+	/* Some decline after reserving, so that their data has to be taken back. */
+	if (!receipt || (probe->shape + n) % 8 == 7)
+		return 0;
+
+	receipt->checker = checker;
+	receipt->func = trace->func;
+	for (i = 0; i < filler_words(probe, n); i++)
+		receipt->filler[i] = arg;
+
+	probe->depth[n] = trace->depth;
+	probe->owed |= BIT(n);
+	return 1;
+}
+
+static void check_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+	struct checker *checker = gops->private;
+	unsigned int i, n = checker - checkers;
+	struct receipt *receipt;
+	struct probe *probe;
+	bool own;
+	int size;
+
+	receipt = fgraph_retrieve_data(gops->idx, &size);
+	own = receipt && receipt->checker == checker;
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+	own = own && receipt->filler[0] == trace->retval;
+#endif
+	stress_check(own, "a return has another call's data");
+	if (!own)
+		return;
+
+	probe = (struct probe *)receipt->filler[0];
+	for (i = 1; i < filler_words(probe, n); i++)
+		own &= receipt->filler[i] == receipt->filler[0];
+	stress_check(own && size == struct_size(receipt, filler, i), "a call's data was damaged");
+
+	stress_check((probe->owed & BIT(n)) &&
+		     probe->epoch[n] / 2 == (READ_ONCE(checker->epoch) - 1) / 2,
+		     "a return came without its entry");
+	stress_check(trace->func == receipt->func && trace->depth == probe->depth[n] &&
+		     trace->calltime <= trace->rettime, "a return does not match its entry");
+	stress_check(!READ_ONCE(checker->gone), "a return came after unregistering");
+
+	probe->owed &= ~BIT(n);
+	probe->checked = true;
+}
+
+/* @probe has returned. Only a checker that has begun to leave can have missed that. */
+void checkers_audit(struct probe *probe)
+{
+	unsigned long owed = probe->owed;
+	unsigned int n;
+
+	/* Pairs with the grace periods in unregister_ftrace_graph(). */
+	smp_rmb();
+	for_each_set_bit(n, &owed, FGRAPH_MAX_USERS)
+		stress_check(probe->epoch[n] % 2 || READ_ONCE(checkers[n].epoch) - 1 != probe->epoch[n],
+			     "a return was lost");
+}
+
+bool checker_is_on(unsigned int n)
+{
+	return checkers[n].epoch % 2;
+}
+
+/* @funcs has a bit for each probe function to hook, and is not 0. */
+int checker_start(unsigned int n, unsigned int funcs)
+{
+	struct checker *checker = &checkers[n];
+	char name[] = PROBE_PREFIX "0";
+	int func, ret = 0;
+
+	checker->gops = (struct fgraph_ops){
+		.entryfunc = check_entry, .retfunc = check_return, .private = checker
+	};
+	WRITE_ONCE(checker->gone, false);
+	WRITE_ONCE(checker->epoch, checker->epoch + 1);
+
+	for (func = 0; func < NR_PROBE_FUNCS && !ret; func++) {
+		name[strlen(PROBE_PREFIX)] = '0' + func;
+		if (funcs & BIT(func))
+			ret = ftrace_set_filter(&checker->gops.ops, name, strlen(name), 0);
+	}
+
+	ret = ret ?: register_ftrace_graph(&checker->gops);
+	if (ret)
+		checker_stop(n);
+	else
+		stress_count(STRESS_CHANGES);
+	return ret;
+}
+
+void checker_stop(unsigned int n)
+{
+	struct checker *checker = &checkers[n];
+
+	if (!checker_is_on(n))
+		return;
+
+	WRITE_ONCE(checker->epoch, checker->epoch + 1);
+	unregister_ftrace_graph(&checker->gops);
+	WRITE_ONCE(checker->gone, true);
+	ftrace_free_filter(&checker->gops.ops);
+	stress_count(STRESS_CHANGES);
+}
+
+void checkers_stop(void)
+{
+	unsigned int n;
+
+	for (n = 0; n < FGRAPH_MAX_USERS; n++)
+		checker_stop(n);
+}
+
+/* So many checkers, each on all the probe functions. */
+static int set_users(unsigned int count)
+{
+	unsigned int n;
+	int ret = 0;
+
+	if (count > FGRAPH_MAX_USERS)
+		return -ERANGE;
+
+	checkers_stop();
+	for (n = 0; n < count && !ret; n++)
+		ret = checker_start(n, GENMASK(NR_PROBE_FUNCS - 1, 0));
+	return ret;
+}
+
+STRESS_COMMAND(users, set_users);
