@@ -77,7 +77,8 @@ our_files() {
 	local dir
 
 	for dir in Documentation arch include kernel samples tools; do
-		[ ! -d "$ROOT/$dir" ] || (cd "$ROOT" && find "$dir" -type f ! -name '*~' ! -name '.*')
+		[ ! -d "$ROOT/$dir" ] || (cd "$ROOT" && find "$dir" -type f ! -name '*~' ! -name '.*' \
+			! -name '*.o' ! -path tools/tracing/fgraph/fgraph)
 	done | sort
 }
 

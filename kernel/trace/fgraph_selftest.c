@@ -21,7 +21,7 @@
 #define EXPECT(cond)								\
 do {										\
 	if (!(cond)) {								\
-		pr_cont("line %d: not (%s) ", __LINE__, #cond);			\
+		pr_err("fgraph test, line %d: not (%s)\n", __LINE__, #cond);	\
 		failed = true;							\
 	}									\
 } while (0)
@@ -353,7 +353,6 @@ static void __init run(const char *name, void (*test)(void))
 {
 	int n;
 
-	pr_info("Testing fgraph %s: ", name);
 	failed = false;
 	users = kcalloc(NR_USERS, sizeof(*users), GFP_KERNEL);
 	EXPECT(users);
@@ -370,7 +369,7 @@ static void __init run(const char *name, void (*test)(void))
 	/* The last user takes the stacks with it. */
 	EXPECT(!current->ret_stack);
 
-	pr_cont("%s\n", failed ? "FAILED!" : "PASSED");
+	pr_info("Testing fgraph %s: %s\n", name, failed ? "FAILED!" : "PASSED");
 	WARN_ON(failed);
 }
 

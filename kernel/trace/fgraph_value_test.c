@@ -24,21 +24,47 @@ enum value_test_wait { WAIT_NOT, WAIT_BUSY, WAIT_ASLEEP };
 static long sink;
 
 /* The bodies differ, or the compiler would merge them. */
-#define GIVES(name, type)					\
-static noinline type value_test_##name(long n)			\
-{								\
-	WRITE_ONCE(sink, __LINE__);				\
-	return (type)n;						\
+#define MARKED(n) ({ WRITE_ONCE(sink, __LINE__); (n); })
+
+static noinline bool value_test_bool(long n)
+{
+	return MARKED(n);
 }
 
-GIVES(bool, bool)
-GIVES(u8, u8)
-GIVES(int, int)
-GIVES(uint, unsigned int)
-GIVES(enum, enum value_test_shade)
-GIVES(pointer, void *)
-GIVES(step, long)
-GIVES(echo, long)
+static noinline u8 value_test_u8(long n)
+{
+	return MARKED(n);
+}
+
+static noinline int value_test_int(long n)
+{
+	return MARKED(n);
+}
+
+static noinline unsigned int value_test_uint(long n)
+{
+	return MARKED(n);
+}
+
+static noinline enum value_test_shade value_test_enum(long n)
+{
+	return MARKED(n);
+}
+
+static noinline void *value_test_pointer(long n)
+{
+	return (void *)MARKED(n);
+}
+
+static noinline long value_test_step(long n)
+{
+	return MARKED(n);
+}
+
+static noinline long value_test_echo(long n)
+{
+	return MARKED(n);
+}
 
 /* Leaves @n in the return register. */
 static noinline void value_test_void(long n)

@@ -44,7 +44,9 @@ static bool write_at_once(struct test *test, enum writer writer, u64 now)
 	union {
 		struct record	record;
 		u8		bytes[sizeof(now) + sizeof(struct ftrace_graph_ret)];
-	} both __aligned(sizeof(long)) = { .record = { now, U64_MAX, test->written[writer], writer, true } };
+	} both __aligned(sizeof(long)) = {
+		.record = { now, U64_MAX, test->written[writer], writer, true }
+	};
 	const void *body = both.bytes + sizeof(now);
 
 	if (!ring_buffer_write_graph_return(test->buffer, now, now, body))
@@ -152,11 +154,11 @@ static int __init ring_buffer_fast_selftest(void)
 	if (!test.buffer)
 		return -ENOMEM;
 
-	pr_info("Testing ring buffer fast path: ");
 	migrate_disable();
 	good = run_rounds(&test) && test.nested && test.fast;
 	migrate_enable();
-	pr_cont("%s (%u fast, %u nested)\n", good ? "PASSED" : "FAILED!", test.fast, test.nested);
+	pr_info("Testing ring buffer fast path: %s (%u fast, %u nested)\n",
+		good ? "PASSED" : "FAILED!", test.fast, test.nested);
 	WARN_ON(!good);
 
 	ring_buffer_free(test.buffer);

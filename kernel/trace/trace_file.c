@@ -161,7 +161,7 @@ ssize_t trace_list_write(struct file *file, const char __user *ubuf, size_t coun
 
 /*
  * A last word that nothing ends is judged on release, whose result nobody sees.
- * Any close() can, but more of the word may follow it, so this changes nothing.
+ * Any close() can, but more of the word may follow it, so this tries a copy.
  */
 int trace_list_flush(struct file *file, fl_owner_t owner)
 {
@@ -170,10 +170,15 @@ int trace_list_flush(struct file *file, fl_owner_t owner)
 	int ret = 0;
 
 	mutex_lock(&list->lock);
-	if (trace_parser_loaded(&list->parser) && !list->refused)
+	if (trace_parser_loaded(&list->parser) && !list->refused) {
 		draft = kmemdup(list->draft, list->ops->size, GFP_KERNEL);
-	if (draft && list_apply_word(list, draft))
-		ret = -EINVAL;
+		if (!draft) {
+			list_refuse(list, TRACE_REFUSAL_NO_MEMORY);
+			ret = -ENOMEM;
+		} else if (list_apply_word(list, draft)) {
+			ret = -EINVAL;
+		}
+	}
 	mutex_unlock(&list->lock);
 
 	kfree(draft);

@@ -16,49 +16,34 @@
 
 #define GRAPH_OPT(_name, _bit)	{ .name = _name, .bit = TRACE_GRAPH_##_bit }
 
-#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
-#define GRAPH_RETVAL_OPTS					\
-	GRAPH_OPT("funcgraph-retval", PRINT_RETVAL),		\
-	GRAPH_OPT("funcgraph-retval-hex", PRINT_RETVAL_HEX),
-#else
-#define GRAPH_RETVAL_OPTS
-#endif
-
-#ifdef CONFIG_FUNCTION_GRAPH_ERRORS
-#define GRAPH_ERRORS_OPTS	GRAPH_OPT("funcgraph-errors", ERRORS),
-#else
-#define GRAPH_ERRORS_OPTS
-#endif
-
-#define GRAPH_OPTS						\
-	GRAPH_OPT("funcgraph-overrun", PRINT_OVERRUN),		\
-	GRAPH_OPT("funcgraph-cpu", PRINT_CPU),			\
-	GRAPH_OPT("funcgraph-overhead", PRINT_OVERHEAD),	\
-	GRAPH_OPT("funcgraph-proc", PRINT_PROC),		\
-	GRAPH_OPT("funcgraph-duration", PRINT_DURATION),	\
-	GRAPH_OPT("funcgraph-abstime", PRINT_ABS_TIME),		\
-	GRAPH_OPT("funcgraph-irqs", PRINT_IRQS),		\
-	GRAPH_OPT("funcgraph-tail", PRINT_TAIL),		\
-	GRAPH_RETVAL_OPTS					\
-	GRAPH_OPT("funcgraph-args", ARGS),			\
-	GRAPH_OPT("funcgraph-retaddr", RETADDR),		\
-	GRAPH_ERRORS_OPTS					\
-	GRAPH_OPT("funcgraph-thresh-tree", THRESH_TREE),	\
-	GRAPH_OPT("sleep-time", SLEEP_TIME)
-
-static struct tracer_opt instance_opts[] = {
-	GRAPH_OPTS,
-	{ }
-};
-
 static struct tracer_opt top_opts[] = {
-	GRAPH_OPTS,
+	GRAPH_OPT("funcgraph-overrun", PRINT_OVERRUN),
+	GRAPH_OPT("funcgraph-cpu", PRINT_CPU),
+	GRAPH_OPT("funcgraph-overhead", PRINT_OVERHEAD),
+	GRAPH_OPT("funcgraph-proc", PRINT_PROC),
+	GRAPH_OPT("funcgraph-duration", PRINT_DURATION),
+	GRAPH_OPT("funcgraph-abstime", PRINT_ABS_TIME),
+	GRAPH_OPT("funcgraph-irqs", PRINT_IRQS),
+	GRAPH_OPT("funcgraph-tail", PRINT_TAIL),
+#ifdef CONFIG_FUNCTION_GRAPH_RETVAL
+	GRAPH_OPT("funcgraph-retval", PRINT_RETVAL),
+	GRAPH_OPT("funcgraph-retval-hex", PRINT_RETVAL_HEX),
+#endif
+	GRAPH_OPT("funcgraph-args", ARGS),
+	GRAPH_OPT("funcgraph-retaddr", RETADDR),
+#ifdef CONFIG_FUNCTION_GRAPH_ERRORS
+	GRAPH_OPT("funcgraph-errors", ERRORS),
+#endif
+	GRAPH_OPT("funcgraph-thresh-tree", THRESH_TREE),
+	GRAPH_OPT("sleep-time", SLEEP_TIME),
 #ifdef CONFIG_FUNCTION_PROFILER
-	/* The profiler's, and there is only one of those. */
 	GRAPH_OPT("graph-time", GRAPH_TIME),
 #endif
 	{ }
 };
+
+/* The same without the profiler's, since there is only one of those. */
+static struct tracer_opt instance_opts[ARRAY_SIZE(top_opts)];
 
 static DEFINE_PER_CPU(struct graph_stats, top_stats);
 
@@ -70,6 +55,11 @@ struct trace_graph top_graph = {
 
 void __init trace_graph_init_top(struct trace_array *tr)
 {
+	int i;
+
+	for (i = 0; top_opts[i].name && top_opts[i].bit != TRACE_GRAPH_GRAPH_TIME; i++)
+		instance_opts[i] = top_opts[i];
+
 	top_graph.tr = tr;
 	trace_syscall_init(&top_graph.syscall);
 	trace_errors_init(&top_graph.errors);
@@ -109,6 +99,7 @@ void trace_graph_free(struct trace_array *tr)
 		return;
 
 	ftrace_free_graph_filters(graph);
+	trace_syscall_free(&graph->syscall);
 	free_percpu(graph->stats);
 	kfree(graph);
 	tr->graph = NULL;

@@ -21,7 +21,7 @@
 #define THRESH_MAX_TEXT	"4294967"
 #endif
 
-static const char *reasons[] = {
+static const char * const reasons[] = {
 	[TRACE_REFUSAL_NO_MEMORY]	= "Out of memory",
 	[TRACE_REFUSAL_DEAD]		= "ftrace has shut itself down; see the kernel log",
 	[TRACE_REFUSAL_NO_SLOT]		= "All 16 slots are taken; fgraph_users says by whom",
@@ -57,7 +57,7 @@ void trace_refuse(struct trace_array *tr, const char *where, const char *what,
 	if (escaped)
 		string_escape_str(what, escaped, size - 1, ESCAPE_HEX | ESCAPE_NAP, NULL);
 
-	tracing_log_err(tr, where, escaped ?: "", reasons, why, 0);
+	tracing_log_err(tr, where, escaped ?: "", (const char **)reasons, why, 0);
 	kfree(escaped);
 }
 

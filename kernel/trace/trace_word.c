@@ -56,14 +56,15 @@ ssize_t trace_get_word(struct trace_parser *parser, const char __user *ubuf, siz
 {
 	size_t read;
 	int ret = 0;
-	char c;
+	char c = ' ';
 
 	if (parser->fail)
 		return -EINVAL;
 	if (!*ppos)
 		trace_parser_clear(parser);
 
-	for (read = 0; read < count && !ret; read++) {
+	/* A pid filter takes a NUL that ends no word for the end of its list. */
+	for (read = 0; read < count && !ret && c; read++) {
 		ret = get_user(c, ubuf + read) ?: trace_word_add(parser, c);
 		cond_resched();
 	}

@@ -6,5 +6,8 @@ CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
 
 obj-$(CONFIG_FGRAPH_TEST) += fgraph_stress.o
 fgraph_stress-y := probe.o checker.o churn.o
-fgraph_stress-$(CONFIG_X86_LOCAL_APIC) += nmi_x86.o
-fgraph_stress-$(CONFIG_X86) += step_x86.o
+ifdef CONFIG_X86
+fgraph_stress-y += step_x86.o
+# Only then has <linux/nmi.h> the handlers.
+fgraph_stress-$(CONFIG_HAVE_ACPI_APEI_NMI) += $(if $(CONFIG_X86_LOCAL_APIC),nmi_x86.o)
+endif

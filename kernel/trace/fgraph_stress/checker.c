@@ -10,11 +10,13 @@
 /**
  * struct checker - a user
  * @gops: is zeroed for each registration
+ * @funcs: a bit for each probe function in its filter
  * @epoch: odd from before it registers until before it unregisters
  * @gone: it is not registered, so no callback may run
  */
 struct checker {
 	struct fgraph_ops	gops;
+	unsigned int		funcs;
 	u32			epoch;
 	bool			gone;
 };
@@ -27,6 +29,10 @@ struct receipt {
 };
 
 static struct checker checkers[FGRAPH_MAX_USERS];
+
+/* By function, the checkers that are sure to be offered its calls; and a count of their changes */
+static u16 settled[NR_PROBE_FUNCS];
+static unsigned int generation;
 
 static unsigned int filler_words(struct probe *probe, unsigned int n)
 {
@@ -60,7 +66,10 @@ static int check_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	probe = (struct probe *)arg;
 	/* Less one, so that an epoch and the even one that ends it have the same half. */
 	probe->epoch[n] = READ_ONCE(checker->epoch) - 1;
-	stress_check(!(probe->owed & BIT(n)), "a call was offered twice");
+	stress_check(!(probe->offered & BIT(n)), "a call was offered twice");
+	probe->offered |= BIT(n);
+	stress_check(probe_is_at(probe, trace->func), "a call has the wrong function");
+	stress_check(checker->funcs & BIT(probe->func), "a call is not in the user's filter");
 	stress_check(depth_is_right(probe, n, trace->depth), "a call has the wrong depth");
 
 	receipt = fgraph_reserve_data(gops->idx,
@@ -113,17 +122,44 @@ static void check_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops
 	probe->checked = true;
 }
 
-/* @probe has returned. Only a checker that has begun to leave can have missed that. */
-void checkers_audit(struct probe *probe)
+unsigned int checkers_generation(void)
 {
-	unsigned long owed = probe->owed;
+	/* Pairs with settle(). */
+	return smp_load_acquire(&generation);
+}
+
+static void settle(unsigned int n, unsigned int funcs)
+{
+	int func;
+
+	WRITE_ONCE(generation, generation + 1);
+	/* Pairs with the second barrier in checkers_audit(). */
+	smp_wmb();
+	for (func = 0; func < NR_PROBE_FUNCS; func++)
+		WRITE_ONCE(settled[func], (settled[func] & ~BIT(n)) | (funcs >> func & 1) << n);
+	/* Pairs with checkers_generation(). */
+	smp_store_release(&generation, generation + 1);
+}
+
+/* @probe has returned. Only a checker that was coming or going since @then can have missed it. */
+void checkers_audit(struct probe *probe, unsigned int then)
+{
+	unsigned long owed = probe->owed, unasked;
 	unsigned int n;
 
 	/* Pairs with the grace periods in unregister_ftrace_graph(). */
 	smp_rmb();
-	for_each_set_bit(n, &owed, FGRAPH_MAX_USERS)
-		stress_check(probe->epoch[n] % 2 || READ_ONCE(checkers[n].epoch) - 1 != probe->epoch[n],
+	for_each_set_bit(n, &owed, FGRAPH_MAX_USERS) {
+		u32 epoch = probe->epoch[n];
+
+		stress_check(epoch % 2 || READ_ONCE(checkers[n].epoch) - 1 != epoch,
 			     "a return was lost");
+	}
+
+	unasked = READ_ONCE(settled[probe->func]) & ~probe->offered;
+	/* Pairs with the first barrier in settle(). */
+	smp_rmb();
+	stress_check(!unasked || then % 2 || READ_ONCE(generation) != then, "an entry was lost");
 }
 
 bool checker_is_on(unsigned int n)
@@ -141,6 +177,7 @@ int checker_start(unsigned int n, unsigned int funcs)
 	checker->gops = (struct fgraph_ops){
 		.entryfunc = check_entry, .retfunc = check_return, .private = checker
 	};
+	checker->funcs = funcs;
 	WRITE_ONCE(checker->gone, false);
 	WRITE_ONCE(checker->epoch, checker->epoch + 1);
 
@@ -151,11 +188,14 @@ int checker_start(unsigned int n, unsigned int funcs)
 	}
 
 	ret = ret ?: register_ftrace_graph(&checker->gops);
-	if (ret)
+	if (ret) {
 		checker_stop(n);
-	else
-		stress_count(STRESS_CHANGES);
-	return ret;
+		return ret;
+	}
+
+	settle(n, funcs);
+	stress_count(STRESS_CHANGES);
+	return 0;
 }
 
 void checker_stop(unsigned int n)
@@ -165,6 +205,7 @@ void checker_stop(unsigned int n)
 	if (!checker_is_on(n))
 		return;
 
+	settle(n, 0);
 	WRITE_ONCE(checker->epoch, checker->epoch + 1);
 	unregister_ftrace_graph(&checker->gops);
 	WRITE_ONCE(checker->gone, true);

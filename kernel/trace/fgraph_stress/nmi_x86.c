@@ -6,8 +6,8 @@
 #include <linux/cpu.h>
 #include <linux/delay.h>
 #include <linux/hrtimer.h>
+#include <linux/nmi.h>
 #include <asm/apic.h>
-#include <asm/nmi.h>
 
 #include "stress.h"
 
@@ -57,6 +57,8 @@ static int set_nmis(unsigned int on)
 	stress_nmi_stop();
 	if (!on)
 		return 0;
+	if (!apic->send_IPI_mask_allbutself)
+		return -EOPNOTSUPP;
 
 	ret = register_nmi_handler(NMI_LOCAL, take_nmi, 0, KBUILD_MODNAME);
 	if (ret)

@@ -11,6 +11,9 @@
 /* Bits of a shape that one level of a tree uses up */
 #define SHAPE_BITS	4
 
+/* Bytes before a call site; less than any of the functions has */
+#define MAX_PROLOGUE	24
+
 static DEFINE_PER_CPU(unsigned long [STRESS_NR_COUNTS], counts);
 
 void notrace stress_count(enum stress_count what)
@@ -61,10 +64,17 @@ static struct probe *(* const probe_funcs[NR_PROBE_FUNCS])(struct probe *probe) 
 	fgraph_stress_probe0, fgraph_stress_probe1, fgraph_stress_probe2, fgraph_stress_probe3,
 };
 
+/* Whether @site is at the start of the function that @probe calls. */
+bool notrace probe_is_at(struct probe *probe, unsigned long site)
+{
+	return site - (unsigned long)probe_funcs[probe->func] < MAX_PROLOGUE;
+}
+
 /* One call, of the function that @shape picks. */
 void notrace probe_call(struct probe *caller, bool nested, void (*body)(struct probe *probe),
 			u32 shape)
 {
+	unsigned int generation = checkers_generation();
 	struct probe probe __uninitialized;
 
 	probe.caller = caller;
@@ -73,12 +83,12 @@ void notrace probe_call(struct probe *caller, bool nested, void (*body)(struct p
 	probe.func = shape % NR_PROBE_FUNCS;
 	probe.nested = nested;
 	probe.checked = false;
+	probe.offered = 0;
 	probe.owed = 0;
 
 	stress_check(probe_funcs[probe.func](&probe) == &probe, "a call's result was damaged");
 	stress_count(STRESS_CALLS);
-	if (probe.owed)
-		checkers_audit(&probe);
+	checkers_audit(&probe, generation);
 	if (!probe.checked)
 		return;
 
@@ -103,6 +113,20 @@ void notrace probe_interrupt(void)
 	u32 variety = this_cpu_read(counts[STRESS_CALLS]) % NR_PROBE_FUNCS;
 
 	probe_call(NULL, true, probe_tree, 2 << SHAPE_BITS | 2 * NR_PROBE_FUNCS | variety);
+}
+
+/* Not while the module comes or goes, when nothing would undo what the command starts. */
+int notrace stress_command(const char *text, int (*command)(unsigned int n))
+{
+	unsigned int n;
+	int ret;
+
+	if (THIS_MODULE->state != MODULE_STATE_LIVE || !try_module_get(THIS_MODULE))
+		return -EBUSY;
+
+	ret = kstrtouint(text, 0, &n) ?: command(n);
+	module_put(THIS_MODULE);
+	return ret;
 }
 
 static int notrace counts_get(char *text, const struct kernel_param *kp)

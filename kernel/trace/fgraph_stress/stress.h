@@ -28,7 +28,8 @@
  * @func: which function was called
  * @nested: it may have interrupted other probes
  * @checked: a checker has seen it return
- * @owed: the checkers that have accepted it, and have not seen it return
+ * @offered: the checkers that have seen it begin
+ * @owed: those that have accepted it, and have not seen it return
  * @epoch: by checker, the registration that accepted it
  * @depth: by checker, as it was on entry
  */
@@ -39,6 +40,7 @@ struct probe {
 	u8		func;
 	bool		nested;
 	bool		checked;
+	u16		offered;
 	u16		owed;
 	u32		epoch[FGRAPH_MAX_USERS];
 	u8		depth[FGRAPH_MAX_USERS];
@@ -61,19 +63,25 @@ unsigned long stress_total(enum stress_count what);
 void probe_call(struct probe *caller, bool nested, void (*body)(struct probe *probe), u32 shape);
 void probe_tree(struct probe *probe);
 void probe_interrupt(void);
+bool probe_is_at(struct probe *probe, unsigned long site);
+int stress_command(const char *text, int (*command)(unsigned int n));
 
-#define stress_check(good, what) \
-	do { if (WARN_ONCE(!(good), "fgraph_stress: " what)) stress_count(STRESS_FAULTS); } while (0)
+#define stress_check(good, what)				\
+do {								\
+	if (WARN_ONCE(!(good), "fgraph_stress: " what))		\
+		stress_count(STRESS_FAULTS);			\
+} while (0)
 
 /* checker.c */
 int checker_start(unsigned int n, unsigned int funcs);
 void checker_stop(unsigned int n);
 void checkers_stop(void);
 bool checker_is_on(unsigned int n);
-void checkers_audit(struct probe *probe);
+unsigned int checkers_generation(void);
+void checkers_audit(struct probe *probe, unsigned int generation);
 
 /* nmi_x86.c */
-#ifdef CONFIG_X86_LOCAL_APIC
+#if defined(CONFIG_X86_LOCAL_APIC) && defined(CONFIG_HAVE_ACPI_APEI_NMI)
 void stress_nmi_stop(void);
 #else
 static inline void stress_nmi_stop(void) { }
@@ -83,9 +91,7 @@ static inline void stress_nmi_stop(void) { }
 #define STRESS_COMMAND(name, fn)						\
 static int name##_set(const char *text, const struct kernel_param *kp)		\
 {										\
-	unsigned int n;								\
-										\
-	return kstrtouint(text, 0, &n) ?: fn(n);				\
+	return stress_command(text, fn);					\
 }										\
 										\
 static const struct kernel_param_ops name##_ops = { .set = name##_set };	\

@@ -33,3 +33,21 @@ $(obj)/names-%.h: $(src)/names.sh FORCE
 
 $(obj)/abi_$(SRCARCH).o: $(addprefix $(obj)/,$(names))
 targets += $(names)
+
+# x86 has no tables for the ABIs that are not native.
+table-i386		:= syscalls_32.h
+table-x32		:= syscalls_x32.h
+prefix-i386		:= __ia32_
+prefix-x32		:= __x64_
+functions-$(CONFIG_IA32_EMULATION)	+= functions-i386.h
+functions-$(CONFIG_X86_X32_ABI)		+= functions-x32.h
+
+quiet_cmd_functions = GEN     $@
+      cmd_functions = $(AWK) -v abi=$* -v prefix=$(prefix-$*) -f $< \
+			arch/x86/include/generated/asm/$(table-$*) > $@
+
+$(obj)/functions-%.h: $(src)/functions.awk $(obj)/names-%.h FORCE
+	$(call if_changed,functions)
+
+$(obj)/abi_x86.o: $(addprefix $(obj)/,$(functions-y))
+targets += $(functions-y)

@@ -8,8 +8,6 @@
 
 #include "syscall.h"
 
-#define __SYSCALL_WITH_COMPAT(nr, native, compat)	__SYSCALL(nr, compat)
-
 #ifdef CONFIG_X86_64
 static const char * const x86_64_names[] = {
 #include "names-x86-64.h"
@@ -23,16 +21,7 @@ static const char * const i386_names[] = {
 #endif
 
 #ifdef CONFIG_IA32_EMULATION
-#define __SYSCALL(nr, sym)	long __ia32_##sym(const struct pt_regs *regs);
-#include <asm/syscalls_32.h>
-#undef __SYSCALL
-
-#define __SYSCALL(nr, sym)	[nr] = __ia32_##sym,
-static const sys_call_ptr_t i386_functions[] __initconst = {
-#include <asm/syscalls_32.h>
-};
-
-#undef __SYSCALL
+#include "functions-i386.h"
 #endif
 
 #ifdef CONFIG_X86_X32_ABI
@@ -40,16 +29,7 @@ static const char * const x32_names[] = {
 #include "names-x32.h"
 };
 
-#define __SYSCALL(nr, sym)	long __x64_##sym(const struct pt_regs *regs);
-#include <asm/syscalls_x32.h>
-#undef __SYSCALL
-
-#define __SYSCALL(nr, sym)	[nr] = __x64_##sym,
-static const sys_call_ptr_t x32_functions[] __initconst = {
-#include <asm/syscalls_x32.h>
-};
-
-#undef __SYSCALL
+#include "functions-x32.h"
 #endif
 
 enum {

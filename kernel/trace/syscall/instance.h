@@ -41,6 +41,7 @@ struct trace_syscall {
 };
 
 void trace_syscall_init(struct trace_syscall *syscall);
+void trace_syscall_free(struct trace_syscall *syscall);
 void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir);
 
 #else /* !CONFIG_SYSCALL_TRACER */
@@ -48,6 +49,7 @@ void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir);
 struct trace_syscall { };
 
 static inline void trace_syscall_init(struct trace_syscall *syscall) { }
+static inline void trace_syscall_free(struct trace_syscall *syscall) { }
 static inline void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir) { }
 
 #endif /* CONFIG_SYSCALL_TRACER */

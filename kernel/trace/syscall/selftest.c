@@ -30,7 +30,7 @@ static bool __init table_is_whole(void)
 	for_each_syscall(call) {
 		named += !!call->name;
 		if (!call->site) {
-			pr_cont("%s cannot be hooked ", call->name);
+			pr_err("%s cannot be hooked\n", call->name);
 			return false;
 		}
 	}
@@ -99,6 +99,7 @@ int __init syscall_selftest(struct tracer *tracer, struct trace_array *tr)
 {
 	struct trace_buffer *buffer = tr->array_buffer.buffer;
 	bool good = table_is_whole();
+	long unknown = sys_ni_syscall();
 	int ret;
 
 	ret = tracer_init(tracer, tr);
@@ -108,7 +109,7 @@ int __init syscall_selftest(struct tracer *tracer, struct trace_array *tr)
 	migrate_disable();
 	make_calls();
 	good = good && was_recorded(buffer, __NR_getpid, task_tgid_vnr(current)) &&
-	       was_recorded(buffer, UNKNOWN_NR, -ENOSYS) && ring_buffer_empty(buffer);
+	       was_recorded(buffer, UNKNOWN_NR, unknown) && ring_buffer_empty(buffer);
 	migrate_enable();
 
 	tracer->reset(tr);

@@ -582,6 +582,12 @@ void trace_syscall_init(struct trace_syscall *syscall)
 	syscall->gops.abandonfunc = syscall_abandon;
 }
 
+/* For the filter that release() had no memory to empty. */
+void trace_syscall_free(struct trace_syscall *syscall)
+{
+	ftrace_free_filter(&syscall->gops.ops);
+}
+
 static struct tracer_flags *syscall_flags(struct trace_array *tr)
 {
 	return &tr->graph->syscall.flags;

@@ -22,7 +22,7 @@ static int bpf(int command, union bpf_attr *attr)
 	int ret = syscall(SYS_bpf, command, attr, sizeof(*attr));
 
 	if (ret < 0)
-		err(1, "bpf command %d", command);
+		err(1, "BPF command %d", command);
 	return ret;
 }
 
@@ -53,10 +53,11 @@ static int function_id(const char *name)
 	for (id = 1; next < start + header->type_off + header->type_len; id++) {
 		type = (void *)next;
 		kind = BTF_INFO_KIND(type->info);
-		if (kind == BTF_KIND_FUNC && !strcmp(start + header->str_off + type->name_off, name))
+		if (kind == BTF_KIND_FUNC &&
+		    !strcmp(start + header->str_off + type->name_off, name))
 			return id;
-		next += sizeof(*type) +
-			4 * (extra_words[kind].once + extra_words[kind].each * BTF_INFO_VLEN(type->info));
+		next += sizeof(*type) + 4 * extra_words[kind].once +
+			4 * extra_words[kind].each * BTF_INFO_VLEN(type->info);
 	}
 	errx(1, "BTF has no %s", name);
 }

@@ -26,7 +26,7 @@
 
 /* Past the last call of any ABI */
 #define NR_CALLS	470
-#define ARENA_SIZE	(1 << 16)
+#define ARENA_SIZE	65536
 #define LAST_WORD	0x5a5a5a00	/* an exit status of 0, which the filter lets through */
 
 #ifndef MAP_32BIT
@@ -120,7 +120,8 @@ int main(int argc, char **argv)
 
 	srandom(strtol(argv[1], NULL, 10));
 	rounds = strtol(argv[2], NULL, 10) * abis;
-	arena = mmap(NULL, 2 * ARENA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
+	arena = mmap(NULL, 2 * ARENA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT,
+		     -1, 0);
 	if (arena == MAP_FAILED || mprotect(arena, ARENA_SIZE, PROT_READ | PROT_WRITE))
 		err(1, "mmap");
 

@@ -15,7 +15,7 @@
 #include "../kselftest.h"
 
 #define MAX_INPUT	8192
-#define MAX_CONTENTS	(1 << 20)
+#define MAX_CONTENTS	(1024 * 1024)
 
 static char input[MAX_INPUT], before[MAX_CONTENTS], after[MAX_CONTENTS], log_text[MAX_CONTENTS];
 static size_t input_size;
@@ -31,8 +31,8 @@ static void append(const char *bytes, size_t size)
 static void append_noise(void)
 {
 	static const char * const marks[] = {
-		"!", "%", "-", "+", "#", "[", "]", "[!", "\\", "?", "0", "0x", "99999999999999999999",
-		"\xef\xbb\xbf", "\xef\xbb", "\033[2J", "%s%n",
+		"!", "%", "-", "+", "#", "[", "]", "[!", "\\", "?", "0", "0x",
+		"99999999999999999999", "\xef\xbb\xbf", "\xef\xbb", "\033[2J", "%s%n",
 	};
 	const char *mark = marks[random() % ARRAY_SIZE(marks)];
 	char byte = random();

@@ -168,7 +168,7 @@ static void hostile(void)
 	static char *argv[5001], *long_argv[21];
 	char *endless = memset(pages(2 * ENDLESS_SIZE), 'a', ENDLESS_SIZE);
 	char *controls = memset(pages(4096), 1, 4000);
-	char *bad_argv[] = { "first", BAD_POINTER, "third", NULL };
+	char *bad_argv[4] = { "first", BAD_POINTER, "third", NULL };
 	struct iovec many[20];
 	unsigned int i;
 
@@ -213,7 +213,7 @@ static const void *untouched(const void *bytes, size_t size)
 
 static void cold_pages(void)
 {
-	const char *argv[] = { self, "nothing", untouched("cold argument", 14), NULL };
+	const char *argv[4] = { self, "nothing", untouched("cold argument", 14), NULL };
 
 	open_path(untouched("/cold/path", 11), O_RDONLY);
 	execv(untouched(self, strlen(self) + 1), (char **)argv);
@@ -374,16 +374,16 @@ static void interrupted(void)
 	usleep(30000000);
 }
 
-#define ACT_ON(nr, action) \
-	BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, nr, 0, 1), BPF_STMT(BPF_RET | BPF_K, action)
-
 static void refused(void)
 {
 	struct sock_filter filter[] = {
 		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-		ACT_ON(SYS_mkdirat, SECCOMP_RET_ERRNO | EPERM),
-		ACT_ON(SYS_getsid, SECCOMP_RET_TRAP),
-		ACT_ON(SYS_getpgid, SECCOMP_RET_KILL_PROCESS),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mkdirat, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getsid, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
+		BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_getpgid, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_KILL_PROCESS),
 		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
 	};
 	struct sock_fprog program = { ARRAY_SIZE(filter), filter };

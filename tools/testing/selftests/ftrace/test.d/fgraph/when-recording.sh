@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # For trace-cmd record: run a command once BUFFERS readers per CPU wait for data.
 #
-#   when-recording BUFFERS COMMAND...
+#   when-recording.sh BUFFERS COMMAND...
 #
 # trace-cmd does not wait for its readers to start, and one that is told to stop
 # before it has started leaves its buffer unread.

@@ -1,0 +1,51 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+# make [O=dir]; make install [DESTDIR=dir] [PREFIX=/usr]
+
+PREFIX		?= /usr/local
+O		?= .
+PKG_CONFIG	?= pkg-config
+CFLAGS		?= -O2 -g
+
+LIBRARIES	:= libtracefs libtraceevent libbpf libdw libzstd zlib
+DEBIAN_PACKAGES	:= pkg-config libtracefs-dev libtraceevent-dev libbpf-dev libdw-dev libzstd-dev
+
+# As system headers, since their warnings are not ours.
+INCLUDES	= $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))
+OWN_CFLAGS	= -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(INCLUDES) \
+		  -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes
+
+SOURCES		:= $(wildcard *.c)
+OBJECTS		:= $(SOURCES:%.c=$(O)/%.o)
+
+.PHONY: all install uninstall clean libraries sparse
+all: $(O)/fgraph
+
+libraries:
+	@$(PKG_CONFIG) --print-errors --exists $(LIBRARIES) || \
+		{ echo "On Debian: apt install $(DEBIAN_PACKAGES)" >&2; exit 1; }
+	@mkdir -p $(O)
+
+$(O)/fgraph: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $$($(PKG_CONFIG) --libs $(LIBRARIES))
+
+$(O)/%.o: %.c $(wildcard *.h) Makefile | libraries
+	$(CC) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+sparse: libraries
+	sparse -Wsparse-error $(OWN_CFLAGS) -I/usr/include/$$($(CC) -dumpmachine) $(SOURCES)
+
+BINARY		= $(DESTDIR)$(PREFIX)/bin/fgraph
+MANUAL		= $(DESTDIR)$(PREFIX)/share/man/man1/fgraph.1
+COMPLETION	= $(DESTDIR)$(PREFIX)/share/bash-completion/completions/fgraph
+
+install: all
+	install -D -m 755 $(O)/fgraph "$(BINARY)"
+	install -D -m 644 fgraph.1 "$(MANUAL)"
+	install -D -m 644 completion.bash "$(COMPLETION)"
+
+uninstall:
+	rm -f "$(BINARY)" "$(MANUAL)" "$(COMPLETION)"
+
+clean:
+	rm -f $(O)/fgraph $(OBJECTS)

@@ -1,0 +1,129 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Error chains, by the rule in Documentation/trace/fgraph-errors.rst.
+ */
+#include "calls.h"
+
+/**
+ * struct chain_level - what an open call's callees have done
+ * @recent: the last of them
+ * @failures: for each error, the last that failed with it
+ * @last_error: that the next could be an echo of
+ */
+struct chain_level {
+	struct leaves	recent;
+	struct link	*failures;
+	int		last_error;
+};
+
+void chain_free(struct link *chain)
+{
+	struct link *down;
+
+	for (; chain; chain = down) {
+		down = chain->down;
+		free(chain);
+	}
+}
+
+struct link *chain_origin(struct link *chain)
+{
+	while (chain->down)
+		chain = chain->down;
+	return chain;
+}
+
+static struct link *take_failure(struct chain_level *level, int error)
+{
+	struct link **place, *link;
+
+	for (place = &level->failures; (link = *place); place = &link->next) {
+		if (link->error == error) {
+			*place = link->next;
+			break;
+		}
+	}
+	return link;
+}
+
+/* The chain of @call, if it has failed with @error. Frees the rest of its level. */
+static struct link *close_level(struct call *call, int error)
+{
+	struct chain_level *level = call->level;
+	struct link *link = NULL;
+
+	if (error) {
+		link = zalloc(sizeof(*link));
+		link->result = (struct result){ call->function, call->retval };
+		link->error = error;
+	}
+	if (!level)
+		return link;
+
+	if (link) {
+		link->down = take_failure(level, error);
+		link->callees = level->recent;
+	}
+	while (level->failures)
+		chain_free(take_failure(level, level->failures->error));
+	free(level);
+	call->level = NULL;
+	return link;
+}
+
+static void add_leaf(struct leaves *leaves, struct call *call)
+{
+	if (leaves->count == CHAIN_LEAVES)
+		memmove(leaves->calls, leaves->calls + 1, --leaves->count * sizeof(struct result));
+	leaves->calls[leaves->count++] = (struct result){ call->function, call->retval };
+}
+
+/* A void function cannot fail, so the roots are the outermost of the others. */
+static bool is_root(struct task *task, struct call *call)
+{
+	while ((call = caller_of(task, call))) {
+		if (call->function->kind != VALUE_VOID)
+			return false;
+	}
+	return true;
+}
+
+/*
+ * For each call that is left. Returns the chain, for the caller to free, if it is
+ * a root that failed. In a chain that the kernel has @pruned there is no echo, and
+ * calls that seem to have made none may have.
+ */
+struct link *chain_leave(struct trace *trace, struct task *task, struct call *call, bool pruned)
+{
+	int error = call->returned ? value_error(trace, call->function, call->retval) : 0;
+	struct link *link = close_level(call, error);
+	struct call *caller = caller_of(task, call);
+	enum value_kind kind = call->function->kind;
+	struct chain_level *level;
+
+	if (is_root(task, call))
+		return link;
+
+	if (kind == VALUE_VOID || !call->returned || call->in_interrupt != caller->in_interrupt) {
+		chain_free(link);
+		return NULL;
+	}
+
+	if (!caller->level)
+		caller->level = zalloc(sizeof(*caller->level));
+	level = caller->level;
+
+	if (link && !pruned && !call->has_callees && level->last_error == error) {
+		chain_free(link);
+	} else if (link) {
+		chain_free(take_failure(level, error));
+		link->before = level->recent;
+		link->next = level->failures;
+		level->failures = link;
+	}
+
+	if (error || kind != VALUE_UNKNOWN)
+		level->last_error = error;
+	add_leaf(&level->recent, call);
+	return NULL;
+}

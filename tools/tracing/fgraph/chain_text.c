@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An error chain in a few labelled rows, or as members of a JSON object.
+ */
+#include "calls.h"
+
+#define LABEL_WIDTH	10
+#define LINE_WIDTH	100
+
+/* How many of the calls around the origin the rows show */
+#define SHOWN_LEAVES	4
+
+/* A row that folds between its items */
+struct row {
+	FILE		*out;
+	const char	*label;
+	size_t		column;
+};
+
+/* Returns the column. */
+static size_t begin_line(FILE *out, const char *label)
+{
+	fprintf(out, "  %s%-*s%s", colour(out, FAINT), LABEL_WIDTH - 2, label, colour(out, PLAIN));
+	return LABEL_WIDTH;
+}
+
+void print_row(FILE *out, const char *label, const char *text)
+{
+	begin_line(out, label);
+	fprintf(out, "%s\n", text);
+}
+
+static void add_item(struct row *row, const char *text, const char *after)
+{
+	if (!row->column) {
+		row->column = begin_line(row->out, row->label);
+	} else if (row->column + 1 + strlen(text) + strlen(after) > LINE_WIDTH) {
+		putc('\n', row->out);
+		row->column = begin_line(row->out, "");
+	} else {
+		row->column += fprintf(row->out, " ");
+	}
+	row->column += fprintf(row->out, "%s%s", text, after);
+}
+
+static void print_leaves(struct trace *trace, FILE *out, const char *label, struct leaves *leaves)
+{
+	struct row row = { .out = out, .label = label };
+	unsigned int i;
+	char *text;
+
+	for (i = less(leaves->count, SHOWN_LEAVES); i < leaves->count; i++) {
+		struct result *call = &leaves->calls[i];
+
+		text = format("%s() = %s", call->function->name,
+			      value_text(trace, call->function, call->retval));
+		add_item(&row, text, i + 1 < leaves->count ? "," : "\n");
+		free(text);
+	}
+}
+
+void chain_print(struct trace *trace, FILE *out, struct link *chain)
+{
+	struct row row = { .out = out, .label = "chain" };
+	struct link *origin = chain_origin(chain);
+
+	for (; chain; chain = chain->down)
+		add_item(&row, chain->result.function->name, chain->down ? " >" : "\n");
+	print_leaves(trace, out, "before", &origin->before);
+
+	begin_line(out, "origin");
+	fprintf(out, "%s%s%s\n", colour(out, BOLD), origin->result.function->name,
+		colour(out, PLAIN));
+	print_leaves(trace, out, "calls", &origin->callees);
+}
+
+static void print_leaves_json(struct trace *trace, FILE *out, const char *key,
+			      struct leaves *leaves)
+{
+	unsigned int i;
+
+	fprintf(out, ", \"%s\": [", key);
+	for (i = 0; leaves && i < leaves->count; i++) {
+		struct result *call = &leaves->calls[i];
+
+		fprintf(out, "%s{\"function\": ", i ? ", " : "");
+		put_json(out, call->function->name);
+		fputs(", \"result\": ", out);
+		put_json(out, value_text(trace, call->function, call->retval));
+		putc('}', out);
+	}
+	putc(']', out);
+}
+
+/* @chain can be NULL. */
+void chain_print_json(struct trace *trace, FILE *out, struct link *chain)
+{
+	struct link *origin = chain ? chain_origin(chain) : NULL;
+
+	fputs("\"chain\": [", out);
+	for (; chain; chain = chain->down) {
+		put_json(out, chain->result.function->name);
+		fputs(chain->down ? ", " : "", out);
+	}
+	fputs("], \"origin\": ", out);
+	put_json(out, origin ? origin->result.function->name : NULL);
+	print_leaves_json(trace, out, "before", origin ? &origin->before : NULL);
+	print_leaves_json(trace, out, "calls", origin ? &origin->callees : NULL);
+}

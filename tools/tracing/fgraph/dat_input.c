@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Bounded reads from a trace.dat, plain or compressed. The file is not mapped, and
+ * each CPU has only a few of its pages in memory.
+ */
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+#include "dat_input.h"
+
+/* The manual states these. */
+#define MAX_SECTION_SIZE	(256 << 20)
+#define MAX_NAME_SIZE		256
+
+#define PAGES_PER_READ		8
+
+static int fd;
+static u64 file_size, page_bytes, page_bytes_read;
+static enum { COMPRESSION_NONE, COMPRESSION_ZSTD, COMPRESSION_ZLIB } compression;
+
+struct input input_open(struct trace *trace, const char *path)
+{
+	struct stat status;
+
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	if (fd < 0 || fstat(fd, &status))
+		die("cannot open %s: %m", path);
+	if (!S_ISREG(status.st_mode))
+		die("%s is not a plain file. Name one that 'fgraph record -o' wrote", path);
+
+	file_size = status.st_size;
+	return (struct input){ .trace = trace, .end = file_size };
+}
+
+void input_set_compression(struct input *input, const char *name)
+{
+	if (!strcmp(name, "zstd"))
+		compression = COMPRESSION_ZSTD;
+	else if (!strcmp(name, "zlib"))
+		compression = COMPRESSION_ZLIB;
+	else if (strcmp(name, "none"))
+		die("%s is compressed in an unknown way. %s", input->trace->name,
+		    "Try 'trace-cmd convert --compression none'");
+}
+
+/* The file, from @offset on */
+struct input input_at(struct input *input, u64 offset)
+{
+	if (offset > file_size)
+		trace_damaged(input->trace, "it ends too soon");
+	return (struct input){ .trace = input->trace, .at = offset, .end = file_size };
+}
+
+/* The next @size bytes, which @input passes over. */
+struct input input_part(struct input *input, u64 size)
+{
+	struct input part = *input;
+
+	if (size > input->end - input->at)
+		trace_damaged(input->trace, "it ends too soon");
+	input->at += size;
+	part.end = input->at;
+	return part;
+}
+
+void input_read(struct input *input, void *to, u64 size)
+{
+	struct input part = input_part(input, size);
+
+	if (part.bytes)
+		memcpy(to, part.bytes + part.at, size);
+	else if (pread(fd, to, size, part.at) != (s64)size)
+		die("cannot read %s: %m", input->trace->name);
+}
+
+u64 input_number(struct input *input, unsigned int size)
+{
+	uint8_t bytes[sizeof(u64)];
+
+	input_read(input, bytes, size);
+	return trace_number(input->trace, bytes, size);
+}
+
+/* With a terminator, for the caller to free. */
+char *input_text(struct input *input, u64 size)
+{
+	struct input part = input_part(input, size);
+	char *text;
+
+	if (size > MAX_SECTION_SIZE)
+		trace_damaged(input->trace, "a section is too large");
+	text = resize(NULL, size + 1, 1);
+	input_read(&part, text, size);
+	text[size] = '\0';
+	return text;
+}
+
+/* Up to its terminator. Good until the next call. */
+const char *input_name(struct input *input)
+{
+	static char name[MAX_NAME_SIZE];
+	size_t i;
+
+	for (i = 0; i < sizeof(name); i++) {
+		input_read(input, &name[i], 1);
+		if (!name[i])
+			return name;
+	}
+	trace_damaged(input->trace, "a name is too long");
+}
+
+/* The next compressed block. The caller frees the result's bytes. */
+struct input input_decompress(struct input *input)
+{
+	u64 packed_size = input_number(input, 4), size = input_number(input, 4);
+	char *packed = input_text(input, packed_size);
+	struct input result = { .trace = input->trace, .end = size };
+	unsigned long got = size;
+	bool good = false;
+
+	if (size > MAX_SECTION_SIZE)
+		trace_damaged(input->trace, "a section is too large");
+
+	result.bytes = resize(NULL, size, 1);
+	if (compression == COMPRESSION_ZSTD)
+		good = ZSTD_decompress(result.bytes, size, packed, packed_size) == size;
+	else if (compression == COMPRESSION_ZLIB)
+		good = uncompress(result.bytes, &got, (void *)packed, packed_size) == Z_OK &&
+		       got == size;
+	free(packed);
+
+	if (!good)
+		trace_damaged(input->trace, "it does not decompress");
+	return result;
+}
+
+/**
+ * struct page_source - a stream's part of the file
+ * @rest: what has not been read
+ * @chunk: pages in memory
+ * @compressed: @rest is a run of blocks
+ */
+struct page_source {
+	struct input	rest;
+	struct input	chunk;
+	bool		compressed;
+};
+
+static const uint8_t *next_page(struct stream *stream)
+{
+	struct page_source *source = stream->source;
+	struct input *rest = &source->rest, *chunk = &source->chunk;
+	unsigned int page_size = rest->trace->page_size;
+	u64 size, before;
+
+	while (chunk->at == chunk->end) {
+		if (rest->at == rest->end)
+			return NULL;
+
+		free(chunk->bytes);
+		chunk->bytes = NULL;
+		before = rest->at;
+		if (source->compressed) {
+			*chunk = input_decompress(rest);
+		} else {
+			size = min(rest->end - rest->at, PAGES_PER_READ * page_size);
+			*chunk = (struct input){ .trace = rest->trace, .end = size };
+			chunk->bytes = (void *)input_text(rest, size);
+		}
+		page_bytes_read += rest->at - before;
+	}
+	return chunk->bytes + input_part(chunk, page_size).at;
+}
+
+void input_add_stream(struct input pages, bool compressed, unsigned int cpu, unsigned int buffer)
+{
+	struct page_source *source;
+
+	if (pages.at == pages.end)
+		return;
+
+	/* Or a small file could name the same pages, and take memory for them, without end. */
+	page_bytes += pages.end - pages.at;
+	if (page_bytes > file_size)
+		trace_damaged(pages.trace, "its CPUs overlap");
+
+	source = zalloc(sizeof(*source));
+	source->rest = pages;
+	source->compressed = compressed;
+	trace_add_stream(pages.trace, (struct stream){
+		.next_page = next_page, .source = source, .cpu = cpu, .buffer = buffer
+	});
+}
+
+unsigned int dat_percent_read(void)
+{
+	return 100 * page_bytes_read / max(page_bytes, 1);
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Bytes from a trace.dat. Whatever is not there, or makes no sense, ends the program.
+ */
+#ifndef FGRAPH_DAT_INPUT_H
+#define FGRAPH_DAT_INPUT_H
+
+#include "trace.h"
+
+/* From @at to @end of the file or, if there are @bytes, of those. */
+struct input {
+	struct trace	*trace;
+	u64		at;
+	u64		end;
+	uint8_t		*bytes;
+};
+
+struct input input_open(struct trace *trace, const char *path);
+void input_set_compression(struct input *input, const char *name);
+struct input input_at(struct input *input, u64 offset);
+struct input input_part(struct input *input, u64 size);
+struct input input_decompress(struct input *input);
+void input_read(struct input *input, void *to, u64 size);
+u64 input_number(struct input *input, unsigned int size);
+char *input_text(struct input *input, u64 size);
+const char *input_name(struct input *input);
+void input_add_stream(struct input pages, bool compressed, unsigned int cpu, unsigned int buffer);
+
+#endif /* FGRAPH_DAT_INPUT_H */

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a recording has beyond trace-cmd's: the types of its functions. They are
+ * lines in one more option of the kind that holds a CPU's statistics, which every
+ * trace-cmd takes without complaint:
+ *
+ *	fgraph-notes 1
+ *	type ADDRESS KIND SIZE
+ *	enumerator ADDRESS VALUE NAME
+ *
+ * Numbers but the first are in hex. A line of another kind is passed over; the
+ * version changes only if that would give a wrong report.
+ */
+#include "trace.h"
+
+#define NOTES_HEADING	"fgraph-notes "
+#define NOTES_VERSION	1
+
+void notes_write(struct trace *trace, FILE *out)
+{
+	struct function *function;
+	size_t cursor = 0, i;
+	struct map *names;
+
+	fprintf(out, NOTES_HEADING "%d\n", NOTES_VERSION);
+	while ((function = map_next(&trace->functions, &cursor))) {
+		if (function->kind != VALUE_UNKNOWN)
+			fprintf(out, "type %llx %s %x\n", function->address,
+				value_kind_names[function->kind], function->size);
+
+		names = &function->enumerators;
+		for (i = 0; i < names->size; i++) {
+			if (names->slots[i].value)
+				fprintf(out, "enumerator %llx %llx %s\n", function->address,
+					names->slots[i].key, (char *)names->slots[i].value);
+		}
+	}
+}
+
+static u64 next_number(char **line)
+{
+	return strtoull(strsep(line, " ") ?: "", NULL, 16);
+}
+
+static void read_type(struct trace *trace, struct function *function, char *line)
+{
+	const char *name = strsep(&line, " ") ?: "";
+	u64 size = next_number(&line);
+	enum value_kind kind;
+
+	for (kind = VALUE_VOID; kind < NR_VALUE_KINDS; kind++) {
+		if (strcmp(name, value_kind_names[kind]))
+			continue;
+		if (size > sizeof(u64) || (!size && kind != VALUE_VOID))
+			trace_damaged(trace, "a type");
+		function->kind = kind;
+		function->size = size;
+	}
+}
+
+/* Any option of statistics, once the symbols are known. Cuts @text up. */
+void notes_read(struct trace *trace, char *text)
+{
+	struct function *function;
+	char *line, *word;
+	void **name;
+
+	if (strncmp(text, NOTES_HEADING, strlen(NOTES_HEADING))) {
+		trace_add_stats(trace, text);
+		return;
+	}
+
+	if (strtoull(text + strlen(NOTES_HEADING), NULL, 10) > NOTES_VERSION)
+		die("%s was recorded by a later fgraph. Use that one to read it", trace->name);
+
+	while ((line = strsep(&text, "\n"))) {
+		word = strsep(&line, " ");
+		if (!strcmp(word, "type")) {
+			function = trace_function(trace, next_number(&line));
+			read_type(trace, function, line);
+		} else if (!strcmp(word, "enumerator")) {
+			function = trace_function(trace, next_number(&line));
+			name = map_place(&function->enumerators, next_number(&line));
+			free(*name);
+			*name = printable(line ?: "", 256);
+		}
+	}
+}

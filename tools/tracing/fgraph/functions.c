@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Functions' names, and their results as the kernel's funcgraph-retval shows them.
+ */
+#include "trace.h"
+
+#define MAX_ERRNO	4095
+#define MAX_NAME	512
+
+const char * const value_kind_names[NR_VALUE_KINDS] = {
+	"unknown", "void", "bool", "signed", "unsigned", "ulong", "enum", "pointer",
+};
+
+/* Of names for one address the kernel shows the first, which is then the last here. */
+static int compare_symbols(const void *left, const void *right)
+{
+	const struct symbol *a = left, *b = right;
+
+	if (a->address != b->address)
+		return a->address < b->address ? -1 : 1;
+	return (a->name < b->name) - (a->name > b->name);
+}
+
+/* Takes over @kallsyms, whose lines are "ADDRESS TYPE NAME", and maybe "\t[MODULE]". */
+void trace_set_symbols(struct trace *trace, char *kallsyms)
+{
+	char *line, *rest, *name;
+	u64 address;
+
+	trace->kallsyms = kallsyms;
+	while ((line = strsep(&kallsyms, "\n"))) {
+		address = strtoull(line, &rest, 16);
+		if (!address || rest[0] != ' ' || !rest[1] || !strchr("tTwW", rest[1]) ||
+		    rest[2] != ' ')
+			continue;
+
+		rest += 3;
+		name = strsep(&rest, "\t ");
+		if (rest && *rest++ != '[')
+			rest = NULL;
+		trace->symbols = with_room(trace->symbols, trace->nr_symbols,
+					   sizeof(struct symbol));
+		trace->symbols[trace->nr_symbols++] = (struct symbol){
+			address, name, rest ? strsep(&rest, "]") : ""
+		};
+	}
+	if (trace->nr_symbols)
+		qsort(trace->symbols, trace->nr_symbols, sizeof(struct symbol), compare_symbols);
+}
+
+static struct symbol *symbol_at(struct trace *trace, u64 address)
+{
+	size_t low = 0, high = trace->nr_symbols;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (trace->symbols[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	/* A call site is at its function's start, but for a prologue. */
+	return low && address - trace->symbols[low - 1].address < 1024 ? &trace->symbols[low - 1] :
+									  NULL;
+}
+
+static bool is_doorway(const char *name)
+{
+	static const char * const names[] = {
+		"irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "generic_handle_arch_irq",
+		"raw_irqentry_exit_cond_resched", "arm64_preempt_schedule_irq",
+		"preempt_schedule_irq",
+	};
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!strcmp(name, names[i]))
+			return true;
+	}
+	return false;
+}
+
+struct function *trace_function(struct trace *trace, u64 address)
+{
+	struct function *function = map_get(&trace->functions, address);
+
+	if (function)
+		return function;
+
+	function = zalloc(sizeof(*function));
+	*map_place(&trace->functions, address) = function;
+	function->address = address;
+	function->symbol = symbol_at(trace, address);
+	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
+					    format("0x%llx", address);
+	function->is_doorway = is_doorway(function->name);
+	if (trace->describe && function->symbol)
+		trace->describe(trace, function);
+	return function;
+}
+
+static u64 cut(u64 value, unsigned int size)
+{
+	return value & ~0ULL >> (64 - 8 * size);
+}
+
+static s64 sign_extend(u64 value, unsigned int size)
+{
+	return (s64)(value << (64 - 8 * size)) >> (64 - 8 * size);
+}
+
+static int error_in(u64 value, unsigned int size)
+{
+	s64 number = sign_extend(value, size);
+
+	return number < 0 && number >= -MAX_ERRNO ? -number : 0;
+}
+
+/* The errno, positive, that @function has failed with; or 0. */
+int value_error(const struct trace *trace, const struct function *function, u64 value)
+{
+	switch (function->kind) {
+	case VALUE_UNKNOWN:
+		/* An int is written to the low half only, which may zero the other. */
+		return error_in(value, value >> 32 ? trace->long_size : 4);
+	case VALUE_SIGNED:
+		return function->size >= 4 ? error_in(value, function->size) : 0;
+	case VALUE_ULONG:
+	case VALUE_POINTER:
+		return error_in(value, trace->long_size);
+	default:
+		return 0;
+	}
+}
+
+/* Good until the next call. NULL if there is no value. */
+const char *value_text(const struct trace *trace, const struct function *function, u64 value)
+{
+	unsigned int size = function->kind == VALUE_UNKNOWN ? trace->long_size : function->size;
+	enum value_kind kind = function->kind;
+	static char text[64];
+	const char *name;
+	int error;
+
+	if (kind == VALUE_VOID || !trace->layout.retval.size)
+		return NULL;
+
+	value = cut(value, size);
+	if (kind == VALUE_SIGNED)
+		error = error_in(value, size);
+	else
+		error = kind == VALUE_ULONG ? 0 : value_error(trace, function, value);
+
+	if (kind == VALUE_BOOL)
+		return value ? "true" : "false";
+	if (!value && (kind == VALUE_POINTER || kind == VALUE_UNKNOWN))
+		return kind == VALUE_POINTER ? "NULL" : "0";
+	name = map_get(&function->enumerators, value);
+	if (name)
+		return name;
+
+	name = error ? errno_name(error) : NULL;
+	if (error)
+		snprintf(text, sizeof(text), "%d%s%s", -error, name ? " " : "", name ?: "");
+	else if (kind == VALUE_SIGNED || kind == VALUE_ENUM)
+		snprintf(text, sizeof(text), "%lld",
+			 kind == VALUE_ENUM && size < 4 ? (s64)value : sign_extend(value, size));
+	else
+		snprintf(text, sizeof(text), "0x%llx", value);
+	return text;
+}

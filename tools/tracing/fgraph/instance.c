@@ -1,0 +1,294 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Our instances in tracefs, and what to say when the kernel will not have it.
+ */
+#include <dirent.h>
+#include <endian.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <tracefs.h>
+#include <unistd.h>
+
+#include "live.h"
+
+/* Each instance's buffers: so much for a CPU, or less if all would have more. */
+#define BUFFER_KB	8192
+#define ALL_BUFFERS_KB	(128 * 1024)
+#define MIN_BUFFER_KB	1024
+
+static struct instance instances[2];
+static unsigned int nr_instances;
+
+static struct tracefs_instance *handle(struct instance *instance)
+{
+	return instance ? instance->tracefs : NULL;
+}
+
+static void __noreturn need_root(void)
+{
+	die("only root can trace the kernel. Run it with sudo");
+}
+
+void kernel_check(void)
+{
+	const char *top;
+	char *path;
+
+	tracefs_set_loglevel(TEP_LOG_NONE);
+	if (tracefs_tracing_dir_is_mounted(true, &top) < 0) {
+		if (geteuid())
+			need_root();
+		die("there is no tracefs. Try 'mount -t tracefs nodev /sys/kernel/tracing'; %s",
+		    "if that fails, the kernel needs CONFIG_FTRACE");
+	}
+
+	path = format("%s/fgraph_users", top);
+	if (access(path, R_OK) && errno != ENOENT)
+		need_root();
+	if (access(path, R_OK))
+		die("this kernel lacks the fgraph patches (there is no %s). %s", path,
+		    "Boot one that has them, such as the one that 'make deb' builds");
+	free(path);
+}
+
+/* A live one cannot be removed, because of its hold. */
+static void clear_leftovers(DIR *dir)
+{
+	struct dirent *entry;
+
+	while ((entry = readdir(dir))) {
+		if (!fnmatch("fgraph-+([0-9])-@(graph|calls)", entry->d_name, FNM_EXTMATCH))
+			unlinkat(dirfd(dir), entry->d_name, AT_REMOVEDIR);
+	}
+}
+
+void instances_remove(void)
+{
+	struct instance *instance;
+
+	while (nr_instances) {
+		instance = &instances[--nr_instances];
+		while (instance->nr_cpus)
+			tracefs_cpu_close(instance->cpus[--instance->nr_cpus]);
+		close(instance->pipe);
+		close(instance->hold);
+		/* Another run may have been quicker. */
+		if (tracefs_instance_destroy(instance->tracefs) && errno == EBUSY)
+			say("instances/%s is in use. The next run will remove it",
+			    tracefs_instance_get_name(instance->tracefs));
+	}
+}
+
+static unsigned int possible_cpus(void)
+{
+	char *list = read_file("/sys/devices/system/cpu/possible", NULL), *last = list;
+	unsigned int count;
+
+	if (!list)
+		return sysconf(_SC_NPROCESSORS_CONF);
+
+	while (strpbrk(last, ",-"))
+		last = strpbrk(last, ",-") + 1;
+	count = strtoul(last, NULL, 10) + 1;
+	free(list);
+	return count;
+}
+
+/* @purpose is "graph" or "calls". Tracing is off in it. */
+struct instance *instance_create(const char *purpose)
+{
+	char *path = format("%s/instances", tracefs_tracing_dir());
+	char *name = format("fgraph-%d-%s", getpid(), purpose), *size;
+	struct instance *instance = &instances[nr_instances];
+	DIR *dir = opendir(path);
+
+	if (!dir)
+		die("cannot open %s: %m", path);
+
+	/* Until the hold is there, another run would take ours for a leftover. */
+	flock(dirfd(dir), LOCK_EX);
+	clear_leftovers(dir);
+	instance->tracefs = tracefs_instance_create(name);
+	if (!instance->tracefs && (errno == EACCES || errno == EPERM) && geteuid())
+		need_root();
+	if (!instance->tracefs)
+		die("cannot make %s/%s: %m", path, name);
+
+	if (!nr_instances++)
+		atexit(instances_remove);
+	instance->pipe = -1;
+	instance->hold = tracefs_instance_file_open(instance->tracefs, "free_buffer", O_WRONLY);
+	if (instance->hold < 0)
+		die("cannot open files in %s/%s: %m. Is the kernel locked down?", path, name);
+	closedir(dir);
+
+	size = format("%llu", max(min(ALL_BUFFERS_KB / sysconf(_SC_NPROCESSORS_ONLN), BUFFER_KB),
+				  MIN_BUFFER_KB));
+	instance_set(instance, "tracing_on", "0");
+	instance_set(instance, "options/disable_on_free", "1");
+	/* A new instance has the top level's. */
+	instance_set(instance, "options/overwrite", "1");
+	instance_set(instance, "buffer_size_kb", size);
+	free(size);
+	free(name);
+	free(path);
+	return instance;
+}
+
+/* Adds @text to a list, or sets a value. Returns whether the kernel took it. */
+bool instance_try(struct instance *instance, const char *file, const char *text)
+{
+	int fd = tracefs_instance_file_open(handle(instance), file, O_WRONLY | O_APPEND);
+	bool taken;
+	int error;
+
+	if (fd < 0)
+		return false;
+
+	/* With a newline, so that the last word is judged now and not at the close. */
+	tracefs_error_clear(handle(instance));
+	taken = dprintf(fd, "%s\n", text) > 0;
+	error = errno;
+	close(fd);
+	errno = error;
+	return taken;
+}
+
+/* The kernel's reason, from "[time] file: error: REASON\n  Command: WORD\n". */
+static char *refusal(struct instance *instance)
+{
+	char *log = tracefs_error_last(handle(instance));
+	char *reason = log ? strstr(log, "error: ") : NULL;
+	char *word = reason ? strstr(reason, "Command: ") : NULL;
+
+	if (!word)
+		return NULL;
+
+	reason += strlen("error: ");
+	word += strlen("Command: ");
+	return format("%.*s: %.*s", (int)strcspn(word, "\n"), word,
+		      (int)strcspn(reason, "\n"), reason);
+}
+
+void instance_set(struct instance *instance, const char *file, const char *text)
+{
+	int error;
+
+	if (instance_try(instance, file, text))
+		return;
+
+	error = errno;
+	if (error == ENOENT)
+		die("the kernel has no %s. Build it with 'make fgraph.config'", file);
+	if (error == EINVAL && strstr(file, "error_filter"))
+		die("%s. Try a name such as EINVAL", refusal(instance) ?: text);
+	if (error == EINVAL && !strncmp(file, "set_", 4) && !strstr(file, "_pid"))
+		die("%s. The names are in %s/available_filter_functions", refusal(instance) ?: text,
+		    tracefs_tracing_dir());
+	die("the kernel refused '%s' for %s: %s", text, file, refusal(instance) ?: strerror(error));
+}
+
+void instance_set_tracer(struct instance *instance, const char *tracer)
+{
+	char *users;
+
+	if (instance_try(instance, "current_tracer", tracer))
+		return;
+
+	if (errno != EBUSY)
+		die("cannot start the %s tracer: %s", tracer, refusal(instance) ?: format("%m"));
+
+	instances_remove();
+	users = instance_read(NULL, "fgraph_users");
+	die("too few of the kernel's 16 graph slots are free. Stop one of their users:\n%.*s",
+	    (int)less(strlen(users), 1), users);
+}
+
+/* For the caller to free; empty if it cannot be read. */
+char *instance_read(struct instance *instance, const char *file)
+{
+	return tracefs_instance_file_read(handle(instance), file, NULL) ?: zalloc(1);
+}
+
+/* After the tracer is set, which an open buffer would prevent; as is the next. */
+void instance_open_cpus(struct instance *instance)
+{
+	unsigned int cpu, count = possible_cpus();
+	struct rlimit limit;
+
+	/* Each takes several descriptors. */
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+
+	instance->cpus = zalloc(count * sizeof(*instance->cpus));
+	for (cpu = 0; cpu < count; cpu++) {
+		instance->cpus[cpu] = tracefs_cpu_open(instance->tracefs, cpu, true);
+		instance->nr_cpus++;
+		if (!instance->cpus[cpu] && errno != ENOENT && errno != ENODEV)
+			die("cannot read CPU %u's buffer: %m", cpu);
+	}
+}
+
+void instance_open_pipe(struct instance *instance)
+{
+	instance->pipe = tracefs_instance_file_open(instance->tracefs, "trace_pipe", O_RDONLY);
+	if (instance->pipe < 0 || fcntl(instance->pipe, F_SETFL, O_NONBLOCK))
+		die("cannot read trace_pipe: %m");
+}
+
+/* graph_stats, and then each CPU's stats under a heading as trace-cmd gives it. */
+void instance_each_stats(struct instance *instance, void (*take)(void *data, const char *text),
+			 void *data)
+{
+	char *path, *stats = instance_read(instance, "graph_stats"), *text;
+	unsigned int cpu, count = possible_cpus();
+
+	take(data, stats);
+	free(stats);
+	for (cpu = 0; cpu < count; cpu++) {
+		path = format("per_cpu/cpu%u/stats", cpu);
+		stats = instance_read(instance, path);
+		text = format("CPU: %u\n%s", cpu, stats);
+		take(data, text);
+		free(text);
+		free(stats);
+		free(path);
+	}
+}
+
+/* All but the streams and the symbols */
+void trace_init_live(struct trace *trace)
+{
+	static const char * const formats[] = {
+		"events/ftrace/funcgraph_entry/format", "events/ftrace/funcgraph_exit/format",
+		"events/sched/sched_switch/format",
+	};
+	char *text = instance_read(NULL, "events/header_page");
+	size_t i;
+
+	trace->name = "the kernel's trace";
+	trace->big_endian = BYTE_ORDER == BIG_ENDIAN;
+	trace->page_size = getpagesize();
+	trace->describe = describe_from_btf;
+	trace_add_page_format(trace, text);
+	free(text);
+
+	for (i = 0; i < ARRAY_SIZE(formats); i++) {
+		text = instance_read(NULL, formats[i]);
+		trace_add_format(trace, text);
+		free(text);
+	}
+}
+
+/* Reading them takes a while, and modules can come meanwhile; so as late as will do. */
+void trace_load_symbols(struct trace *trace)
+{
+	trace_set_symbols(trace, read_file("/proc/kallsyms", NULL) ?: zalloc(1));
+	if (!trace->nr_symbols)
+		say("/proc/kallsyms hides the addresses. Try 'sysctl kernel.kptr_restrict=1'");
+}

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Tracing in the running kernel.
+ */
+#ifndef FGRAPH_LIVE_H
+#define FGRAPH_LIVE_H
+
+#include <sys/types.h>
+
+#include "trace.h"
+
+/**
+ * struct instance - one of our own, which goes when the program ends
+ * @tracefs: libtracefs's
+ * @hold: its free_buffer. While that is open nobody can remove the instance, and
+ *	closing it stops the tracing, even if we are killed.
+ * @pipe: its trace_pipe, or -1
+ * @cpus: its readers, by CPU; NULL where there is no such CPU
+ * @nr_cpus: entries in @cpus
+ */
+struct instance {
+	struct tracefs_instance	*tracefs;
+	int			hold;
+	int			pipe;
+	struct tracefs_cpu	**cpus;
+	unsigned int		nr_cpus;
+};
+
+/* instance.c. A NULL @instance is the top level. */
+void kernel_check(void);
+struct instance *instance_create(const char *purpose);
+void instances_remove(void);
+bool instance_try(struct instance *instance, const char *file, const char *text);
+void instance_set(struct instance *instance, const char *file, const char *text);
+void instance_set_tracer(struct instance *instance, const char *tracer);
+char *instance_read(struct instance *instance, const char *file);
+void instance_open_cpus(struct instance *instance);
+void instance_open_pipe(struct instance *instance);
+void instance_each_stats(struct instance *instance, void (*take)(void *data, const char *text),
+			 void *data);
+void trace_init_live(struct trace *trace);
+void trace_load_symbols(struct trace *trace);
+
+/* target.c */
+#define TARGET_OPTIONS	"+p:ah"
+
+void target_option(int option, const char *argument);
+void target_prepare(char **command);
+void target_follow(struct instance *instance);
+void target_start(void);
+bool target_wait(unsigned int milliseconds);
+int target_finish(void);
+
+/**
+ * struct recording - what dat_write() puts together
+ * @trace: its functions and names
+ * @stats: graph_stats, and each CPU's
+ * @spools: by CPU, its pages; NULL if it has none
+ * @nr_cpus: entries in @spools
+ */
+struct recording {
+	struct trace	*trace;
+	struct strings	stats;
+	FILE		**spools;
+	unsigned int	nr_cpus;
+};
+
+/* dat_write.c */
+void dat_write(struct recording *recording, FILE *out);
+
+#endif /* FGRAPH_LIVE_H */

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * fgraph: why a system call failed, and where the kernel's time went.
+ *
+ *   why.c, why_text.c, source.c   fgraph why
+ *   record.c, dat_write.c         fgraph record
+ *   report.c, report_*.c          fgraph report
+ *   instance.c, target.c          the running kernel, and whom to trace in it
+ *   dat.c, dat_input.c, ...       a recording
+ *   pages.c, metadata.c           from either to records
+ *   calls.c, chain.c              from records to calls, and to error chains
+ *   functions.c, btf.c            names and types
+ */
+#include "commands.h"
+
+#define VERSION	"1.0"
+
+static const char help[] =
+	"Usage: fgraph why [OPTION]... (-p PID | -a | -- COMMAND...)\n"
+	"       fgraph record [OPTION]... -o FILE (-p PID | -a | -- COMMAND...)\n"
+	"       fgraph report FILE [OPTION]...\n"
+	"\n"
+	"why: show each system call that fails, and the kernel function that its error came from.\n"
+	"  -e, --errno ERRNO     only these: EINVAL,EIO or 22 or '!ENOENT'\n"
+	"      --first           stop at the first failure\n"
+	"      --full            show all that the call did\n"
+	"      --source VMLINUX  show the origin's lines that name the errno\n"
+	"      --json            print JSON\n"
+	"\n"
+	"record: write the kernel's calls to a trace.dat.\n"
+	"  -o, --output FILE     where\n"
+	"  -g, --graph FUNC      only FUNC and what it calls; a glob, and can be repeated\n"
+	"  -l, --limit GLOB      only these functions; can be repeated\n"
+	"  -D, --depth DEPTH     only so many calls deep\n"
+	"      --min-time TIME   only calls that take so long: 50us, 2.5ms, 1s\n"
+	"\n"
+	"Both trace a command, which gives them its exit status, or until Ctrl-C:\n"
+	"  -p, --pid PID         a running process, with its threads and new children\n"
+	"  -a, --all             the whole machine\n"
+	"\n"
+	"report: show a recording of fgraph's or trace-cmd's.\n"
+	"      --tree            each call; the default\n"
+	"      --errors          the chain of each failure\n"
+	"      --top             each function's times\n"
+	"      --sort COLUMN     for --top: calls, self, total, median, max or off-cpu\n"
+	"      --flame OUT.svg   a flame graph, for a browser\n"
+	"      --perfetto OUT.json  a time line, for Perfetto\n"
+	"      --min-time TIME   leave out quicker calls\n"
+	"\n"
+	"Examples:\n"
+	"  fgraph why -- mount -t tmpfs -o size=bogus none /mnt\n"
+	"  fgraph why -a -e EIO --first\n"
+	"  fgraph record -g vfs_write --min-time 1ms -p 1234 -o slow.dat\n"
+	"  fgraph report slow.dat --top\n"
+	"\n"
+	"See fgraph(1).\n";
+
+void show_help(void)
+{
+	fputs(help, stdout);
+	output_commit(stdout);
+	exit(EXIT_SUCCESS);
+}
+
+int main(int argc, char **argv)
+{
+	static const struct {
+		const char	*name;
+		int		(*run)(int argc, char **argv);
+	} commands[] = {
+		{ "why", command_why }, { "record", command_record }, { "report", command_report },
+	};
+	static char name[32];
+	size_t i;
+
+	if (argc < 2)
+		bad_usage("say what to do: why, record or report");
+
+	for (i = 0; i < ARRAY_SIZE(commands); i++) {
+		if (strcmp(argv[1], commands[i].name))
+			continue;
+
+		/* For getopt's messages */
+		snprintf(name, sizeof(name), "fgraph %s", argv[1]);
+		argv[1] = name;
+		return commands[i].run(argc - 1, argv + 1);
+	}
+
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
+		show_help();
+	if (strcmp(argv[1], "--version"))
+		bad_usage("'%s' is not why, record or report", argv[1]);
+	puts("fgraph " VERSION);
+	return EXIT_SUCCESS;
+}

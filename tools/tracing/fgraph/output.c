@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An output file is written under another name, and takes the old one's place
+ * only when it is whole. Until then, ending in any way removes it.
+ */
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "util.h"
+
+static const char *shown_path = "the output";
+static char *final_path;
+/* NULL for a device or a pipe, which is written directly */
+static char *draft_path;
+
+static void __noreturn cannot_write(void)
+{
+	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+		die("cannot write %s: %m. Make room, or name a file on another disk", shown_path);
+	die("cannot write %s: %m", shown_path);
+}
+
+static void remove_draft(void)
+{
+	if (draft_path)
+		unlink(draft_path);
+}
+
+static void remove_draft_and_die(int signal)
+{
+	remove_draft();
+	raise(signal);
+}
+
+static FILE *create(char *template)
+{
+	int fd = mkostemp(template, O_CLOEXEC);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w+");
+
+	if (!file)
+		cannot_write();
+	return file;
+}
+
+FILE *output_open(const char *path)
+{
+	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+	struct sigaction action = { .sa_handler = remove_draft_and_die, .sa_flags = SA_RESETHAND };
+	struct sigaction old;
+	struct stat status;
+	FILE *file;
+	size_t i;
+
+	if (!strcmp(path, "-"))
+		return stdout;
+
+	shown_path = path;
+	if (!stat(path, &status) && !S_ISREG(status.st_mode)) {
+		file = fopen(path, "we");
+		if (!file)
+			cannot_write();
+		return file;
+	}
+
+	final_path = realpath(path, NULL) ?: format("%s", path);
+	draft_path = format("%s.XXXXXX", final_path);
+	atexit(remove_draft);
+	for (i = 0; i < ARRAY_SIZE(signals); i++) {
+		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
+			sigaction(signals[i], &action, NULL);
+	}
+
+	/* A new file is its owner's alone, as the trace in it was. */
+	file = create(draft_path);
+	if (!stat(path, &status))
+		fchmod(fileno(file), status.st_mode & 0777);
+	return file;
+}
+
+/* A nameless file on the output's disk. */
+FILE *output_scratch(void)
+{
+	char *path = final_path ? format("%s.XXXXXX", final_path) :
+				  format("%s/fgraph.XXXXXX", getenv("TMPDIR") ?: "/tmp");
+	FILE *file = create(path);
+
+	unlink(path);
+	free(path);
+	return file;
+}
+
+/* Straight after writing, while errno says why. */
+void output_check(FILE *file)
+{
+	if (ferror(file))
+		cannot_write();
+}
+
+void output_commit(FILE *file)
+{
+	if (fflush(file) || ferror(file) || (draft_path && fsync(fileno(file))) ||
+	    (file != stdout && fclose(file)) || (draft_path && rename(draft_path, final_path)))
+		cannot_write();
+	if (draft_path)
+		draft_path[0] = '\0';
+}

@@ -1,0 +1,226 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * fgraph record. While tracing it only moves full pages to a file for each CPU;
+ * what they mean is looked up afterwards.
+ */
+#include <errno.h>
+#include <getopt.h>
+#include <tracefs.h>
+
+#include "commands.h"
+#include "live.h"
+
+#define PERIOD_MS	10
+/* From one CPU, before the others have their turn */
+#define PAGES_PER_TURN	256
+
+static struct strings roots, functions;
+static const char *output_path, *depth;
+static u64 min_time;
+
+static struct trace trace;
+static struct recording recording = { .trace = &trace };
+static u64 pages_saved;
+
+static void parse_arguments(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "output", required_argument, NULL, 'o' },
+		{ "graph", required_argument, NULL, 'g' },
+		{ "limit", required_argument, NULL, 'l' },
+		{ "depth", required_argument, NULL, 'D' },
+		{ "min-time", required_argument, NULL, 'm' },
+		{ "pid", required_argument, NULL, 'p' },
+		{ "all", no_argument, NULL, 'a' },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	int option;
+	u64 number;
+
+	while ((option = getopt_long(argc, argv, TARGET_OPTIONS "o:g:l:D:", options, NULL)) != -1) {
+		switch (option) {
+		case 'o':
+			output_path = optarg;
+			break;
+		case 'g':
+		case 'l':
+			if (!optarg[strspn(optarg, " ,")])
+				bad_usage("-%c needs the name of a function", option);
+			strings_add(option == 'g' ? &roots : &functions, format("%s", optarg));
+			break;
+		case 'D':
+			if (!parse_number(optarg, 1, INT32_MAX, &number))
+				bad_usage("a depth is a number from 1 up, not '%s'", optarg);
+			depth = optarg;
+			break;
+		case 'm':
+			min_time = parse_time(optarg);
+			break;
+		case 'p':
+		case 'a':
+			target_option(option, optarg);
+			break;
+		case 'h':
+			show_help();
+		default:
+			bad_usage(NULL);
+		}
+	}
+	if (!output_path)
+		bad_usage("say where to record, with -o FILE before the command");
+}
+
+static struct instance *set_up(void)
+{
+	struct instance *instance = instance_create("graph");
+	char *threshold = format("%llu", (min_time + 999) / 1000);
+	size_t i;
+
+	for (i = 0; i < roots.count; i++)
+		instance_set(instance, "set_graph_function", roots.items[i]);
+	for (i = 0; i < functions.count; i++)
+		instance_set(instance, "set_ftrace_filter", functions.items[i]);
+	instance_set(instance, "max_graph_depth", depth ?: "0");
+	instance_set(instance, "tracing_thresh", threshold);
+	instance_set(instance, "options/funcgraph-thresh-tree", min_time ? "1" : "0");
+	free(threshold);
+
+	target_follow(instance);
+	/* For the time off the CPU, and the tasks' names */
+	instance_set(instance, "events/sched/sched_switch/enable", "1");
+	instance_set_tracer(instance, "function_graph");
+	instance_open_cpus(instance);
+	return instance;
+}
+
+/* Returns whether there may be more. Only the @last time takes a page that is not full. */
+static bool save_pages(struct instance *instance, unsigned int cpu, void *page, bool last)
+{
+	struct tracefs_cpu *reader = instance->cpus[cpu];
+	FILE **spool = &recording.spools[cpu];
+	int pages, size;
+
+	for (pages = 0; reader && pages < PAGES_PER_TURN; pages++) {
+		size = last ? tracefs_cpu_flush(reader, page) :
+			      tracefs_cpu_buffered_read(reader, page, true);
+		if (size < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
+			die("cannot read CPU %u's buffer: %m", cpu);
+		if (size <= 0)
+			break;
+
+		*spool = *spool ?: output_scratch();
+		fwrite(page, 1, size, *spool);
+		output_check(*spool);
+		pages_saved++;
+	}
+	return pages == PAGES_PER_TURN;
+}
+
+static bool save_all_cpus(struct instance *instance, void *page, bool last)
+{
+	unsigned int cpu;
+	bool more = false;
+
+	for (cpu = 0; cpu < instance->nr_cpus; cpu++)
+		more |= save_pages(instance, cpu, page, last);
+	progress("%llu MiB recorded", pages_saved * trace.page_size >> 20);
+	return more;
+}
+
+static void keep_stats(void *unused, const char *text)
+{
+	strings_add(&recording.stats, format("%s", text));
+	trace_add_stats(&trace, text);
+}
+
+static void record_pages(void)
+{
+	struct instance *instance = set_up();
+	void *page = zalloc(trace.page_size);
+	bool more = false;
+	char *comms;
+
+	recording.nr_cpus = instance->nr_cpus;
+	recording.spools = zalloc(instance->nr_cpus * sizeof(FILE *));
+	instance_set(instance, "tracing_on", "1");
+	target_start();
+	while (target_wait(more ? 0 : PERIOD_MS))
+		more = save_all_cpus(instance, page, false);
+
+	instance_set(instance, "tracing_on", "0");
+	while (save_all_cpus(instance, page, true))
+		;
+	instance_each_stats(instance, keep_stats, NULL);
+	comms = instance_read(NULL, "saved_cmdlines");
+	trace_add_comms(&trace, comms);
+	instances_remove();
+	free(comms);
+	free(page);
+}
+
+static const uint8_t *next_saved_page(struct stream *stream)
+{
+	return fread(stream->source, trace.page_size, 1, recording.spools[stream->cpu]) ?
+	       stream->source : NULL;
+}
+
+/* Meet each function and each task. Returns how many calls there are. */
+static u64 survey(void)
+{
+	const struct layout *layout = &trace.layout;
+	u64 returns = 0, records = 0;
+	struct record record;
+	unsigned int cpu;
+
+	trace_load_symbols(&trace);
+	for (cpu = 0; cpu < recording.nr_cpus; cpu++) {
+		if (!recording.spools[cpu])
+			continue;
+		fflush(recording.spools[cpu]);
+		output_check(recording.spools[cpu]);
+		rewind(recording.spools[cpu]);
+		trace_add_stream(&trace, (struct stream){
+			.next_page = next_saved_page, .source = zalloc(trace.page_size), .cpu = cpu
+		});
+	}
+
+	while (trace_next(&trace, ~0ULL, &record)) {
+		if (record.type == layout->entry_id)
+			trace_function(&trace, record_field(&trace, &record, layout->entry_func));
+		else if (record.type == layout->exit_id)
+			trace_function(&trace, record_field(&trace, &record, layout->exit_func));
+		else if (record.type == layout->switch_id)
+			trace_note_switch(&trace, &record);
+
+		returns += record.type == layout->exit_id;
+		if (records++ % 65536 == 0)
+			progress("looking up functions, %llu calls", returns);
+	}
+	return returns;
+}
+
+int command_record(int argc, char **argv)
+{
+	char *losses;
+	u64 calls;
+	FILE *out;
+
+	parse_arguments(argc, argv);
+	target_prepare(argv + optind);
+	out = output_open(output_path);
+	trace_init_live(&trace);
+
+	record_pages();
+	progress_allow(true);
+	calls = survey();
+	dat_write(&recording, out);
+	output_commit(out);
+
+	say("recorded %llu calls in %s", calls, output_path);
+	losses = trace_losses(&trace);
+	if (losses)
+		say("%s. Record less, with -g, -l, -D or --min-time", losses);
+	free(losses);
+	return target_finish();
+}

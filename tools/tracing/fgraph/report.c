@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * fgraph report: one pass over a recording.
+ */
+#include <getopt.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "calls.h"
+#include "commands.h"
+
+#define RECORDS_PER_CHECK	4096
+
+static struct trace trace;
+static struct calls calls = { .trace = &trace };
+static const struct report *report;
+static const char *output_path = "-";
+
+static void set_report(const struct report *kind, const char *path)
+{
+	if (report && report != kind)
+		bad_usage("choose one of --tree, --errors, --top, --flame and --perfetto");
+	report = kind;
+	output_path = path ?: output_path;
+}
+
+/* Returns the recording's path. */
+static const char *parse_arguments(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "tree", no_argument, NULL, 't' },
+		{ "errors", no_argument, NULL, 'e' },
+		{ "top", no_argument, NULL, 'T' },
+		{ "sort", required_argument, NULL, 's' },
+		{ "flame", required_argument, NULL, 'f' },
+		{ "perfetto", required_argument, NULL, 'P' },
+		{ "min-time", required_argument, NULL, 'm' },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	int option;
+
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		switch (option) {
+		case 't':
+			set_report(&tree_report, NULL);
+			break;
+		case 'e':
+			set_report(&errors_report, NULL);
+			break;
+		case 's':
+			top_set_order(optarg);
+			set_report(&top_report, NULL);
+			break;
+		case 'T':
+			set_report(&top_report, NULL);
+			break;
+		case 'f':
+			set_report(&flame_report, optarg);
+			break;
+		case 'P':
+			set_report(&perfetto_report, optarg);
+			break;
+		case 'm':
+			calls.min_time = parse_time(optarg);
+			break;
+		case 'h':
+			show_help();
+		default:
+			bad_usage(NULL);
+		}
+	}
+
+	if (optind != argc - 1)
+		bad_usage("name one recording");
+	report = report ?: &tree_report;
+	return argv[optind];
+}
+
+static bool is_same_file(const char *left, const char *right)
+{
+	struct stat a, b;
+
+	return !stat(left, &a) && !stat(right, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+int command_report(int argc, char **argv)
+{
+	const char *path = parse_arguments(argc, argv);
+	struct record record;
+	u64 records = 0;
+	char *losses;
+
+	if (is_same_file(path, output_path))
+		die("%s is the recording itself. Name another file to write", output_path);
+
+	dat_open(&trace, path);
+	if (!trace.layout.entry_id || !trace.layout.exit_id)
+		die("%s is from a kernel without function_graph, and has no calls", path);
+
+	signal(SIGXFSZ, SIG_IGN);
+	calls.out = output_open(output_path);
+	calls.leave = report->leave;
+	/* Lines that stream to a terminal show it themselves. */
+	progress_allow(!isatty(fileno(calls.out)) || report == &top_report);
+
+	if (report->begin)
+		report->begin(&calls);
+	while (trace_next(&trace, ~0ULL, &record)) {
+		calls_add(&calls, &record);
+		if (records++ % RECORDS_PER_CHECK == 0) {
+			output_check(calls.out);
+			progress("reading, %u%%", dat_percent_read());
+		}
+	}
+	calls_end(&calls);
+	progress_end();
+
+	losses = trace_losses(&trace);
+	if (!calls.count && !losses)
+		die("%s has no calls. Record with fewer filters, or trace-cmd's -p function_graph",
+		    path);
+
+	report->end(&calls, losses);
+	output_commit(calls.out);
+	if (losses && calls.out != stdout)
+		say("%s", losses);
+	free(losses);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * report --errors: the chain of each root that failed.
+ */
+#include "calls.h"
+
+static bool any_failed;
+
+static void errors_begin(struct calls *calls)
+{
+	if (!calls->trace->layout.retval.size)
+		die("%s has no return values. Record on a kernel with FUNCTION_GRAPH_RETVAL",
+		    calls->trace->name);
+}
+
+static void errors_leave(struct calls *calls, struct task *task, struct call *call)
+{
+	struct link *chain = chain_leave(calls->trace, task, call, false);
+	FILE *out = calls->out;
+
+	if (chain && call->duration >= calls->min_time) {
+		fprintf(out, "%s%s-%d: %s() = %s%d %s%s <%llu.%03llu us>\n", any_failed ? "\n" : "",
+			task_name(calls->trace, task), task->pid, call->function->name,
+			colour(out, RED), -chain->error, errno_name(chain->error) ?: "",
+			colour(out, PLAIN), call->duration / 1000, call->duration % 1000);
+		chain_print(calls->trace, out, chain);
+		any_failed = true;
+	}
+	chain_free(chain);
+}
+
+static void errors_end(struct calls *calls, const char *losses)
+{
+	if (!any_failed)
+		fputs("# No outermost call failed\n", calls->out);
+	print_losses(calls, losses);
+}
+
+const struct report errors_report = { errors_begin, errors_leave, errors_end };

@@ -1,0 +1,241 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Whom to trace, and for how long: a command until it ends, or a process or the
+ * whole machine until a signal.
+ */
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "live.h"
+
+#define EXIT_CANNOT_RUN	126
+#define EXIT_NOT_FOUND	127
+#define EXIT_SIGNAL	128
+
+/* Of /proc/PID/ns/pid, outside any container */
+#define FIRST_PID_NAMESPACE	0xeffffffc
+
+static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
+
+static bool whole_machine, is_command;
+static pid_t pid;
+static int pidfd = -1, go_ahead = -1;
+static sig_atomic_t stop_requested;
+
+/* -p or -a */
+void target_option(int option, const char *argument)
+{
+	u64 number;
+
+	if (pid || whole_machine)
+		bad_usage("choose one of -p, -a and a command");
+
+	if (option == 'a')
+		whole_machine = true;
+	else if (parse_number(argument, 1, INT32_MAX, &number))
+		pid = number;
+	else
+		bad_usage("'%s' is not a pid", argument);
+}
+
+static void note_signal(int signal, siginfo_t *info, void *context)
+{
+	int error = errno;
+
+	__atomic_store_n(&stop_requested, 1, __ATOMIC_RELAXED);
+	/* One from the terminal has reached the command by itself. */
+	if (is_command && info->si_code != SI_KERNEL)
+		kill(pid, signal);
+	errno = error;
+}
+
+static void catch_signals(void)
+{
+	struct sigaction action = {
+		.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO | SA_RESTART
+	};
+	struct sigaction old;
+	size_t i;
+
+	/* Under nohup a hang-up stays ignored. A background job can still be told to stop. */
+	for (i = 0; i < ARRAY_SIZE(stop_signals); i++) {
+		if (stop_signals[i] != SIGHUP || sigaction(SIGHUP, NULL, &old) ||
+		    old.sa_handler != SIG_IGN)
+			sigaction(stop_signals[i], &action, NULL);
+	}
+
+	/* These become errors, after which we clean up. */
+	signal(SIGPIPE, SIG_IGN);
+	signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Now, so that the misses along PATH are not among the command's failures. */
+static char *find_program(const char *name)
+{
+	char *dirs = format("%s", getenv("PATH") ?: "/usr/sbin:/usr/bin:/sbin:/bin");
+	char *rest = dirs, *dir, *path = NULL;
+	struct stat status;
+
+	if (strchr(name, '/'))
+		path = format("%s", name);
+
+	while (!path && (dir = strsep(&rest, ":"))) {
+		path = format("%s/%s", *dir ? dir : ".", name);
+		if (access(path, X_OK) || stat(path, &status) || !S_ISREG(status.st_mode)) {
+			free(path);
+			path = NULL;
+		}
+	}
+	free(dirs);
+
+	if (!path) {
+		failure_status = EXIT_NOT_FOUND;
+		die("%s: there is no such command", name);
+	}
+	return path;
+}
+
+/* It waits for target_start(), and never runs if we end first. */
+static void fork_command(char **command)
+{
+	char *program = find_program(command[0]), byte;
+	int ends[2];
+
+	signal(SIGCHLD, SIG_DFL);
+	pid = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	if (pid < 0)
+		die("cannot start %s: %m", program);
+
+	if (!pid) {
+		close(ends[1]);
+		if (read(ends[0], &byte, 1) != 1)
+			_exit(EXIT_OWN_FAILURE);
+		execvp(program, command);
+		byte = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+		say("cannot run %s: %m", program);
+		_exit(byte);
+	}
+
+	close(ends[0]);
+	go_ahead = ends[1];
+	is_command = true;
+	free(program);
+}
+
+/* Once the options are parsed, and before anything is opened. @command can be empty. */
+void target_prepare(char **command)
+{
+	struct stat namespace;
+
+	if (!!*command + !!pid + whole_machine != 1)
+		bad_usage("choose one of -p PID, -a and -- COMMAND");
+
+	failure_status = EXIT_OWN_FAILURE;
+	kernel_check();
+	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != FIRST_PID_NAMESPACE)
+		die("the kernel's filters do not know a container's pids. Run it on the host");
+
+	if (*command)
+		fork_command(command);
+	catch_signals();
+
+	pidfd = pid ? syscall(SYS_pidfd_open, pid, 0) : -1;
+	if (pid && pidfd < 0)
+		die("there is no process %d. For a thread, give its process's pid", pid);
+}
+
+static void add_pid(struct instance *instance, const char *functions, const char *events,
+		    const char *pids)
+{
+	instance_set(instance, functions, pids);
+	instance_set(instance, events, pids);
+}
+
+static char *threads_of_target(void)
+{
+	char *path = format("/proc/%d/task", pid);
+	DIR *dir = opendir(path);
+	struct dirent *entry;
+	struct text list;
+
+	fprintf(text_open(&list), "%d", pid);
+	while (dir && (entry = readdir(dir))) {
+		if (entry->d_name[0] != '.')
+			fprintf(list.file, "\n%s", entry->d_name);
+	}
+	if (dir)
+		closedir(dir);
+	free(path);
+	return text_close(&list);
+}
+
+/* Set @instance's pid filters. */
+void target_follow(struct instance *instance)
+{
+	char *pids, *again;
+
+	if (whole_machine) {
+		pids = format("%d", getpid());
+		add_pid(instance, "set_ftrace_notrace_pid", "set_event_notrace_pid", pids);
+		instance_set(instance, "options/function-fork", "0");
+		instance_set(instance, "options/event-fork", "0");
+		free(pids);
+		return;
+	}
+
+	instance_set(instance, "options/function-fork", "1");
+	instance_set(instance, "options/event-fork", "1");
+	pids = threads_of_target();
+	add_pid(instance, "set_ftrace_pid", "set_event_pid", pids);
+
+	/* For the threads that began before their parents were in the filter */
+	again = threads_of_target();
+	if (strcmp(pids, again))
+		add_pid(instance, "set_ftrace_pid", "set_event_pid", again);
+	free(again);
+	free(pids);
+}
+
+/* Tracing is on. */
+void target_start(void)
+{
+	if (!is_command) {
+		say("tracing; Ctrl-C stops");
+		return;
+	}
+
+	/* It may write to the terminal itself. */
+	progress_allow(false);
+	if (__atomic_load_n(&stop_requested, __ATOMIC_RELAXED) || write(go_ahead, "", 1) != 1)
+		say("the command was not run");
+	close(go_ahead);
+}
+
+/* Returns whether to go on tracing. */
+bool target_wait(unsigned int milliseconds)
+{
+	struct pollfd ended = { .fd = pidfd, .events = POLLIN };
+
+	return poll(&ended, 1, milliseconds) <= 0 &&
+	       !__atomic_load_n(&stop_requested, __ATOMIC_RELAXED);
+}
+
+/* Waits for a command that is still running, and returns the exit status. */
+int target_finish(void)
+{
+	int status;
+
+	if (!is_command)
+		return EXIT_SUCCESS;
+
+	if (waitpid(pid, &status, 0) < 0)
+		die("cannot wait for the command: %m");
+	return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL + WTERMSIG(status);
+}

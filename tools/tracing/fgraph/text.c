@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Keeping outside text from meaning anything to a terminal, a browser or a parser.
+ */
+#include <unistd.h>
+
+#include "util.h"
+
+/* A copy, up to a terminator or @size, with each byte outside printable ASCII as \xNN. */
+char *printable(const char *bytes, size_t size)
+{
+	char *text, *end;
+
+	size = strnlen(bytes, size);
+	text = resize(NULL, size + 1, 4);
+	for (end = text; size--; bytes++) {
+		if (*bytes >= ' ' && *bytes <= '~')
+			*end++ = *bytes;
+		else
+			end += sprintf(end, "\\x%02x", (unsigned char)*bytes);
+	}
+	*end++ = '\0';
+	return resize(text, end - text, 1);
+}
+
+/* @text is printable, here and below. With its quotes; NULL is null. */
+void put_json(FILE *out, const char *text)
+{
+	if (!text) {
+		fputs("null", out);
+		return;
+	}
+
+	putc('"', out);
+	for (; *text; text++) {
+		if (*text == '"' || *text == '\\')
+			putc('\\', out);
+		putc(*text, out);
+	}
+	putc('"', out);
+}
+
+void put_xml(FILE *out, const char *text)
+{
+	for (; *text; text++) {
+		if (strchr("<>&\"'", *text))
+			fprintf(out, "&#%d;", *text);
+		else
+			putc(*text, out);
+	}
+}
+
+/* Nothing, unless @out is the standard output and that is a terminal. */
+const char *colour(FILE *out, enum colour colour)
+{
+	static const char * const codes[] = {
+		[PLAIN] = "\033[m", [BOLD] = "\033[1m", [FAINT] = "\033[2m", [RED] = "\033[1;31m",
+	};
+	static int wanted = -1;
+
+	if (wanted < 0)
+		wanted = isatty(STDOUT_FILENO) && !*(getenv("NO_COLOR") ?: "") &&
+			 strcmp(getenv("TERM") ?: "", "dumb");
+	return wanted && out == stdout ? codes[colour] : "";
+}
+
+/* Of a positive @error; NULL if it has none. */
+const char *errno_name(int error)
+{
+	static const char * const kernels_own[] = {
+		"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD",
+		"ERESTART_RESTARTBLOCK", "EPROBE_DEFER", "EOPENSTALE", "ENOPARAM", NULL,
+		"EBADHANDLE", "ENOTSYNC", "EBADCOOKIE", "ENOTSUPP", "ETOOSMALL", "ESERVERFAULT",
+		"EBADTYPE", "EJUKEBOX", "EIOCBQUEUED", "ERECALLCONFLICT", "ENOGRACE",
+	};
+	size_t index = error - 512;
+
+	return index < ARRAY_SIZE(kernels_own) ? kernels_own[index] : strerrorname_np(error);
+}

@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A trace, from a file or from the running kernel: its records, and what gives
+ * them meaning.
+ */
+#ifndef FGRAPH_TRACE_H
+#define FGRAPH_TRACE_H
+
+#include "util.h"
+
+/* As in the kernel's func_type.h. Recordings hold value_kind_names, not these numbers. */
+enum value_kind {
+	VALUE_UNKNOWN,
+	VALUE_VOID,
+	VALUE_BOOL,
+	VALUE_SIGNED,
+	VALUE_UNSIGNED,
+	VALUE_ULONG,
+	VALUE_ENUM,
+	VALUE_POINTER,
+	NR_VALUE_KINDS
+};
+
+/**
+ * struct function - a call site's
+ * @address: of the site
+ * @name: printable; the address if there is no symbol
+ * @symbol: NULL if there is none
+ * @kind: of its result
+ * @size: of its result, in bytes
+ * @enumerators: names, by value
+ * @is_doorway: an interrupt comes or goes through it, unmarked
+ * @report: for the report that is being made
+ */
+struct function {
+	u64		address;
+	char		*name;
+	struct symbol	*symbol;
+	enum value_kind	kind;
+	unsigned int	size;
+	struct map	enumerators;
+	bool		is_doorway;
+	void		*report;
+};
+
+/* A line of kallsyms. The texts are as they came. */
+struct symbol {
+	u64		address;
+	const char	*name;
+	const char	*module;	/* "" for the kernel */
+};
+
+/* A place in a record; of size 0 if the event has no such field */
+struct field {
+	unsigned int	offset;
+	unsigned int	size;
+};
+
+/* Of the three events that make a graph. An id is 0 if the trace lacks that event. */
+struct layout {
+	unsigned int	entry_id, exit_id, switch_id;
+	struct field	entry_func, entry_depth;
+	struct field	exit_func, exit_depth, calltime, rettime, retval;
+	struct field	prev_pid, prev_comm, next_pid;
+};
+
+/**
+ * struct stream - one CPU's pages in one buffer
+ * @next_page: returns NULL if there is none, or none yet
+ * @source: for @next_page
+ * @cpu: which
+ * @buffer: which, of the trace's
+ * @at: the next event's header
+ * @end: of the page's events
+ * @time: of the event before @at
+ * @data: a record that has been found and not handed out, or NULL
+ * @size: of @data
+ * @dry: @next_page has returned NULL
+ */
+struct stream {
+	const uint8_t	*(*next_page)(struct stream *stream);
+	void		*source;
+	unsigned int	cpu;
+	unsigned int	buffer;
+	const uint8_t	*at;
+	const uint8_t	*end;
+	u64		time;
+	const uint8_t	*data;
+	unsigned int	size;
+	bool		dry;
+};
+
+/* Good until the next is asked for */
+struct record {
+	const uint8_t	*data;
+	unsigned int	size;
+	u64		time;
+	unsigned int	cpu;
+	unsigned int	buffer;
+	unsigned int	type;
+	unsigned int	flags;
+	int		pid;
+};
+
+/* The ways in which a trace can be incomplete */
+struct losses {
+	u64	pages_say;	/* records overwritten, by the pages' headers */
+	u64	buffers_say;	/* and by the buffers' statistics */
+	u64	calls;		/* graph_stats */
+	u64	chains;
+};
+
+/**
+ * struct trace - all that a report reads
+ * @name: for messages
+ * @big_endian: the traced machine is
+ * @long_size: its kernel's
+ * @page_size: of its ring buffer
+ * @layout: of its events
+ * @symbols: by address
+ * @nr_symbols: how many
+ * @kallsyms: holds their texts
+ * @functions: by address, as they are met
+ * @describe: if not NULL, gives a newly met function its type
+ * @comms: printable names, by pid
+ * @streams: of all buffers
+ * @nr_streams: how many
+ * @losses: so far
+ */
+struct trace {
+	const char	*name;
+	bool		big_endian;
+	unsigned int	long_size;
+	unsigned int	page_size;
+	struct layout	layout;
+	struct symbol	*symbols;
+	size_t		nr_symbols;
+	char		*kallsyms;
+	struct map	functions;
+	void		(*describe)(struct trace *trace, struct function *function);
+	struct map	comms;
+	struct stream	*streams;
+	size_t		nr_streams;
+	struct losses	losses;
+};
+
+/* pages.c */
+void __noreturn trace_damaged(const struct trace *trace, const char *what);
+u64 trace_number(const struct trace *trace, const void *bytes, unsigned int size);
+u64 record_field(const struct trace *trace, const struct record *record, struct field field);
+void trace_add_stream(struct trace *trace, struct stream stream);
+bool trace_next(struct trace *trace, u64 until, struct record *record);
+
+/* metadata.c: from the texts of tracefs and /proc */
+void trace_add_page_format(struct trace *trace, const char *text);
+void trace_add_format(struct trace *trace, const char *text);
+void trace_add_comms(struct trace *trace, char *text);
+void trace_note_switch(struct trace *trace, const struct record *record);
+void trace_add_stats(struct trace *trace, const char *text);
+char *trace_losses(const struct trace *trace);
+
+/* functions.c */
+extern const char * const value_kind_names[NR_VALUE_KINDS];
+void trace_set_symbols(struct trace *trace, char *kallsyms);
+struct function *trace_function(struct trace *trace, u64 address);
+int value_error(const struct trace *trace, const struct function *function, u64 value);
+const char *value_text(const struct trace *trace, const struct function *function, u64 value);
+
+/* btf.c */
+void describe_from_btf(struct trace *trace, struct function *function);
+
+/* dat.c and dat_notes.c: trace.dat */
+void dat_open(struct trace *trace, const char *path);
+unsigned int dat_percent_read(void);
+void notes_write(struct trace *trace, FILE *out);
+void notes_read(struct trace *trace, char *text);
+
+#define DAT_MAGIC		"\027\010\104tracing"
+#define DAT_OPTIONS		"options  "
+#define DAT_PAGES		"flyrecord"
+#define DAT_OPTION_STATS	2
+
+#endif /* FGRAPH_TRACE_H */

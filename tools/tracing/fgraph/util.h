@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What all parts of the fgraph command use. main.c has the map of the files.
+ */
+#ifndef FGRAPH_UTIL_H
+#define FGRAPH_UTIL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef unsigned long long u64;
+typedef long long s64;
+
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
+#define __printf(text, args)	__attribute__((__format__(__printf__, text, args)))
+#define __noreturn		_Noreturn
+
+#define EXIT_USAGE		2
+/* Of why and record, whose other statuses are the command's */
+#define EXIT_OWN_FAILURE	125
+
+static inline u64 min(u64 a, u64 b)
+{
+	return a < b ? a : b;
+}
+
+static inline u64 max(u64 a, u64 b)
+{
+	return a > b ? a : b;
+}
+
+/* @a less @b, or 0 */
+static inline u64 less(u64 a, u64 b)
+{
+	return a - min(a, b);
+}
+
+/* util.c. Those that allocate end the program if they cannot. */
+extern int failure_status;
+void __noreturn __printf(1, 2) die(const char *format, ...);
+void __noreturn __printf(1, 2) bad_usage(const char *format, ...);
+void __printf(1, 2) say(const char *format, ...);
+void __printf(1, 2) progress(const char *format, ...);
+void progress_end(void);
+void progress_allow(bool allowed);
+void *zalloc(size_t size);
+void *resize(void *array, size_t count, size_t size);
+__printf(1, 2) char *format(const char *format, ...);
+char *read_file(const char *path, size_t *size);
+bool parse_number(const char *text, u64 low, u64 high, u64 *number);
+u64 parse_time(const char *text);
+
+/* For an array that is grown only through this, by the element at @count. */
+void *with_room(void *array, size_t count, size_t size);
+
+/* A list of strings that it owns */
+struct strings {
+	char	**items;
+	size_t	count;
+};
+
+void strings_add(struct strings *strings, char *owned);
+bool strings_have(const struct strings *strings, const char *text);
+void strings_free(struct strings *strings);
+
+/* Text that is printed into memory. Once it is closed, @bytes are the caller's to free. */
+struct text {
+	FILE	*file;
+	char	*bytes;
+	size_t	size;
+};
+
+FILE *text_open(struct text *text);
+char *text_close(struct text *text);
+
+/* map.c: from a number to a pointer. Zeroed, it is empty. */
+struct map {
+	struct map_slot {
+		u64	key;
+		void	*value;
+		bool	used;
+	}	*slots;
+	size_t	size;
+	size_t	count;
+};
+
+void *map_get(const struct map *map, u64 key);
+void **map_place(struct map *map, u64 key);
+void *map_next(const struct map *map, size_t *cursor);
+void map_free(struct map *map, void (*free_value)(void *value));
+u64 hash_text(u64 hash, const char *text);
+
+/* text.c. Outside text goes through printable() as it comes in. */
+enum colour { PLAIN, BOLD, FAINT, RED };
+
+char *printable(const char *bytes, size_t size);
+void put_json(FILE *out, const char *text);
+void put_xml(FILE *out, const char *text);
+const char *colour(FILE *out, enum colour colour);
+const char *errno_name(int error);
+
+/* output.c: a file that replaces the old one only when it is whole. One at a time. */
+FILE *output_open(const char *path);
+FILE *output_scratch(void);
+void output_check(FILE *file);
+void output_commit(FILE *file);
+
+#endif /* FGRAPH_UTIL_H */
