@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # The scripts in rig/ do the work, and read ARCH and the rest from the environment.
 
-.PHONY: help demo test test-all shell apply series lint bench edit refresh
-export ARCH LINUX OUT SOURCE FORCE REPLACE_UNKNOWN KVM
+.PHONY: help demo test test-all shell apply series deb lint bench edit refresh
+export ARCH CONFIG LINUX OUT SOURCE FORCE REPLACE_UNKNOWN KVM
 
 help:
 	@echo 'make demo              find the cause of a real EINVAL in a patched kernel'
@@ -11,6 +11,7 @@ help:
 	@echo 'make shell             a root shell in the patched kernel'
 	@echo 'make apply LINUX=dir   patch an unpacked 6.1.y tree in place'
 	@echo 'make series OUT=dir    the project as numbered patches for git am'
+	@echo 'make deb [CONFIG=file] Debian packages of the kernel and the command, in debs/'
 	@echo 'make lint              checkpatch, sparse, W=1 and shellcheck'
 	@echo 'make bench [B=name]    what tracing costs, here and in other kernels'
 	@echo 'make edit, refresh     change patches/ in a git tree, and write it back'
@@ -32,6 +33,9 @@ apply:
 
 series:
 	@rig/series "$$OUT"
+
+deb:
+	@rig/deb
 
 lint:
 	@rig/lint

@@ -24,13 +24,21 @@ add_program() {
 	"${CROSS}gcc" -static -O2 -Wall -Werror -s -o "$1/$(basename "$2" .c)" "${@:2}"
 }
 
-# add_host_program DIR NAME: from the package NAME, with its libraries, if the
-# guest has this machine's architecture.
+# add_linked DIR PROGRAM: a program of this machine's, with its libraries.
+add_linked() {
+	cp "$2" "$1/bin"
+	ldd "$2" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$1"
+}
+
+guest_runs_host_programs() {
+	[ "$DEBARCH" = "$(dpkg --print-architecture)" ]
+}
+
+# add_host_program DIR NAME [PACKAGE]: if the guest can run it.
 add_host_program() {
-	[ "$DEBARCH" = "$(dpkg --print-architecture)" ] || return 0
-	need "$2"
-	cp "/usr/bin/$2" "$1/bin"
-	ldd "/usr/bin/$2" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$1"
+	guest_runs_host_programs || return 0
+	need "${3:-$2}"
+	add_linked "$1" "/usr/bin/$2"
 }
 
 pack_root() {

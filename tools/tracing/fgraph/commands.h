@@ -11,6 +11,6 @@ int command_why(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_report(int argc, char **argv);
 
-void __noreturn show_help(void);
+__noreturn void show_help(void);
 
 #endif /* FGRAPH_COMMANDS_H */

@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Completion for fgraph(1)
+
+# _fgraph_offer COMPGEN_ARGUMENT...: for the word at hand.
+_fgraph_offer() {
+	mapfile -t COMPREPLY < <(compgen "$@" -- "${COMP_WORDS[COMP_CWORD]}")
+}
+
+_fgraph() {
+	local word=${COMP_WORDS[COMP_CWORD]} i options
+
+	COMPREPLY=()
+	for ((i = 2; i < COMP_CWORD; i++)); do
+		if [ "${COMP_WORDS[i]}" = -- ]; then
+			[ $((i + 1)) != "$COMP_CWORD" ] || _fgraph_offer -c
+			return
+		fi
+	done
+
+	case $COMP_CWORD:${COMP_WORDS[1]} in
+	1:*) options='why record report --help --version' ;;
+	*:why) options='--errno --first --full --source --json --pid --all --help' ;;
+	*:record) options='--output --graph --limit --depth --min-time --pid --all --help' ;;
+	*:report) options='--tree --errors --top --sort --flame --perfetto --min-time --help' ;;
+	esac
+
+	case ${COMP_WORDS[COMP_CWORD - 1]} in
+	-e | --errno)
+		_fgraph_offer -W 'EACCES EAGAIN EBADF EBUSY EEXIST EFAULT EINTR EINVAL EIO ENODEV
+			ENOENT ENOMEM ENOSPC ENOTDIR ENOTTY EOPNOTSUPP EPERM EROFS ETIMEDOUT'
+		;;
+	-g | --graph | -l | --limit)
+		mapfile -t COMPREPLY < <(awk -v word="$word" 'word != "" && index($1, word) == 1 { print $1 }' \
+			/sys/kernel/tracing/available_filter_functions 2>/dev/null)
+		;;
+	-p | --pid) _fgraph_offer -W "$(cd /proc && echo [0-9]*)" ;;
+	--sort) _fgraph_offer -W 'calls self total median max off-cpu' ;;
+	# Nothing, which leaves the names of files
+	-o | --output | --source | --flame | --perfetto | -D | --depth | --min-time) ;;
+	*) [[ $COMP_CWORD != 1 && $word != -* ]] || _fgraph_offer -W "$options" ;;
+	esac
+}
+
+complete -o default -F _fgraph fgraph

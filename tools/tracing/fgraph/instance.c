@@ -27,7 +27,7 @@ static struct tracefs_instance *handle(struct instance *instance)
 	return instance ? instance->tracefs : NULL;
 }
 
-static void __noreturn need_root(void)
+static __noreturn void need_root(void)
 {
 	die("only root can trace the kernel. Run it with sudo");
 }

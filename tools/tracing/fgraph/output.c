@@ -16,7 +16,7 @@ static char *final_path;
 /* NULL for a device or a pipe, which is written directly */
 static char *draft_path;
 
-static void __noreturn cannot_write(void)
+static __noreturn void cannot_write(void)
 {
 	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
 		die("cannot write %s: %m. Make room, or name a file on another disk", shown_path);

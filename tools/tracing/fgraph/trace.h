@@ -145,7 +145,7 @@ struct trace {
 };
 
 /* pages.c */
-void __noreturn trace_damaged(const struct trace *trace, const char *what);
+__noreturn void trace_damaged(const struct trace *trace, const char *what);
 u64 trace_number(const struct trace *trace, const void *bytes, unsigned int size);
 u64 record_field(const struct trace *trace, const struct record *record, struct field field);
 void trace_add_stream(struct trace *trace, struct stream stream);

@@ -40,8 +40,8 @@ static inline u64 less(u64 a, u64 b)
 
 /* util.c. Those that allocate end the program if they cannot. */
 extern int failure_status;
-void __noreturn __printf(1, 2) die(const char *format, ...);
-void __noreturn __printf(1, 2) bad_usage(const char *format, ...);
+__noreturn void __printf(1, 2) die(const char *format, ...);
+__noreturn void __printf(1, 2) bad_usage(const char *format, ...);
 void __printf(1, 2) say(const char *format, ...);
 void __printf(1, 2) progress(const char *format, ...);
 void progress_end(void);

@@ -55,6 +55,7 @@ void causes_start(struct instance *instance, struct trace *trace, bool full);
 void causes_read(u64 until, u64 round);
 struct cause *causes_take(const struct failure *failure);
 void causes_expire(u64 round);
+const struct strings *netlink_reasons(void);
 void cause_free(struct cause *cause);
 
 /* why_text.c */

@@ -32,6 +32,9 @@ struct underway {
 	struct text	tree;
 };
 
+/* netlink refuses in a message of its own, while the system call succeeds. */
+static struct strings netlink_said;
+
 static struct calls calls;
 static bool whole_trees;
 static u64 this_round;
@@ -191,6 +194,7 @@ static void listen_to(const struct record *record)
 {
 	struct underway *underway;
 	struct strings *said;
+	char *words;
 	size_t i;
 
 	for (i = 0; i < ARRAY_SIZE(voices); i++) {
@@ -207,8 +211,18 @@ static void listen_to(const struct record *record)
 				said->count * sizeof(u64));
 		}
 		underway->said_at[said->count] = record->time;
-		strings_add(said, words_of(&voices[i], record));
+		words = words_of(&voices[i], record);
+		strings_add(said, words);
+
+		if (!strcmp(voices[i].system, "netlink") && netlink_said.count < MAX_SAID &&
+		    !strings_have(&netlink_said, words))
+			strings_add(&netlink_said, format("%s", words));
 	}
+}
+
+const struct strings *netlink_reasons(void)
+{
+	return &netlink_said;
 }
 
 void causes_read(u64 until, u64 round)

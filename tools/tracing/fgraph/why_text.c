@@ -42,6 +42,19 @@ static const char *last_of(const char *text, const char *part)
 	return last;
 }
 
+/* The kernel notes a task's name only when it is switched out, so the line's can be old. */
+static char *name_of(int pid, const char *in_line, size_t size)
+{
+	char *path = format("/proc/%d/comm", pid), *name;
+	size_t own_size;
+	char *own = read_file(path, &own_size);
+
+	name = own && own_size ? printable(own, own_size - 1) : printable(in_line, size);
+	free(own);
+	free(path);
+	return name;
+}
+
 /* "COMM-PID [CPU] TIME: CALL = -ERRNO NAME <MICROS.NANOS us>"; else NULL. */
 struct failure *failure_parse(const char *line)
 {
@@ -60,8 +73,8 @@ struct failure *failure_parse(const char *line)
 
 	call += strlen(": ");
 	failure = zalloc(sizeof(*failure));
-	failure->comm = printable(comm, line + COMM_WIDTH - comm);
 	failure->pid = strtol(line + COMM_WIDTH + 1, NULL, 10);
+	failure->comm = name_of(failure->pid, comm, line + COMM_WIDTH - comm);
 	failure->call = printable(call, result - call);
 	failure->error = -strtol(result + strlen(" = "), NULL, 10);
 	failure->duration = strtoull(duration + 1, &nanos, 10) * 1000;
@@ -245,6 +258,7 @@ static int compare_findings(const void *left, const void *right)
 /* The likeliest culprits come last: the latest, and those that the kernel remarked on. */
 void findings_print(struct trace *trace, FILE *out, bool json)
 {
+	const struct strings *netlink = netlink_reasons();
 	char *losses = trace_losses(trace);
 	size_t i;
 
@@ -259,12 +273,17 @@ void findings_print(struct trace *trace, FILE *out, bool json)
 	}
 
 	if (json) {
-		fprintf(out, "\n], \"left_out\": %llu, \"lost\": ", nr_left_out);
+		fputs("\n]", out);
+		print_list_json(out, "netlink", netlink);
+		fprintf(out, ", \"left_out\": %llu, \"lost\": ", nr_left_out);
 		put_json(out, losses);
 		fputs("}\n", out);
 	} else {
 		if (!nr_failures)
 			fputs("No system call failed.\n", out);
+		if (netlink->count)
+			fputs("\nnetlink gives its reasons in replies, without failing a call:\n", out);
+		print_rows(out, "logged", netlink);
 		if (nr_left_out)
 			fprintf(out, "# %llu other failures are left out\n", nr_left_out);
 		if (losses)
