@@ -142,20 +142,47 @@ static __always_inline struct chain_call *chain_open_call(struct chain_pool *poo
 /* The open call makes one. Returns false if that loses the chain. */
 static __always_inline bool chain_enter(struct chain_pool *pool, struct error_chain *chain)
 {
-	struct chain_level *level = chain->level;
+	struct chain_level *level = chain->level, *down;
 
+	if (unlikely(!level->down) && !__chain_deepen(pool, chain))
+		return false;
+
+	down = level->down;
 	if (!level->has_callees) {
-		if (unlikely(!level->down) && !__chain_deepen(pool, chain))
-			return false;
-
 		level->has_callees = true;
-		level->down->count = 0;
-		level->down->error = 0;
+		down->count = 0;
+		down->error = 0;
 	}
 
-	chain->level = level->down;
-	chain->level->has_callees = false;
+	down->has_callees = false;
+	chain->level = down;
 	return true;
+}
+
+static __always_inline bool chain_has_failed_callee(struct chain_level *level)
+{
+	return level->has_callees && level->down->failures;
+}
+
+static __always_inline void chain_keep(struct chain_pool *pool, struct chain_level *level,
+				       const struct chain_call *call)
+{
+	struct chain_call *open = chain_open_call(pool, level);
+
+	/* One by one, or the caller has to put @call together in memory first. */
+	open->func = call->func;
+	open->retval = call->retval;
+	open->calltime = call->calltime;
+	open->rettime = call->rettime;
+}
+
+/* The call that was kept is no longer the open one. */
+static __always_inline void chain_advance(struct chain_level *level, u8 kind, int error)
+{
+	level->count++;
+	/* One of unknown type may be void, and must not hide an echo. */
+	if (error || kind != VALUE_UNKNOWN)
+		level->error = error;
 }
 
 /* The open call has returned; if it is the root, chain_end() has to follow. */
@@ -165,27 +192,15 @@ static __always_inline void chain_leave(struct chain_pool *pool, struct error_ch
 	struct chain_level *level = chain->level;
 	int error = value_error(type, call->retval);
 
-	if (type.kind != VALUE_VOID) {
-		struct chain_call *open = chain_open_call(pool, level);
+	if (type.kind != VALUE_VOID)
+		chain_keep(pool, level, call);
 
-		/* One by one, or the caller has to put @call together in memory first. */
-		open->func = call->func;
-		open->retval = call->retval;
-		open->calltime = call->calltime;
-		open->rettime = call->rettime;
-	}
-
-	if (unlikely(error || (level->has_callees && level->down->failures)) &&
+	if (unlikely(error || chain_has_failed_callee(level)) &&
 	    !__chain_settle(pool, chain, error))
 		return;
 
-	if (type.kind != VALUE_VOID) {
-		level->count++;
-		/* One of unknown type may be void, and must not hide an echo. */
-		if (error || type.kind != VALUE_UNKNOWN)
-			level->error = error;
-	}
-
+	if (type.kind != VALUE_VOID)
+		chain_advance(level, type.kind, error);
 	if (likely(level->up))
 		chain->level = level->up;
 }

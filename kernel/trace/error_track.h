@@ -121,4 +121,39 @@ static __always_inline bool error_track_leave(struct error_track *track, struct 
 	return false;
 }
 
+/*
+ * The commonest case of error_track_leave(), which calls nothing: a function of the
+ * kernel's own, below the root, in which nothing failed. After false, nothing has changed.
+ */
+static __always_inline bool error_track_try_leave(struct error_track *track,
+						  struct chain_pool *pool,
+						  struct fgraph_return *ret)
+{
+	struct chain_level *level;
+	bool simple;
+	u8 kind;
+
+	if (unlikely(track->ignored || track->root == ret->frame ||
+		     value_may_be_error(ret->trace.retval) ||
+		     !func_try_result_kind(ret->trace.func, &kind)))
+		return false;
+
+	error_track_set_busy(track, true);
+	level = track->chain.level;
+	simple = level && !chain_has_failed_callee(level);
+	if (likely(simple)) {
+		if (kind != VALUE_VOID) {
+			chain_keep(pool, level, &(struct chain_call){
+				ret->trace.func, ret->trace.retval,
+				ret->trace.calltime, ret->trace.rettime
+			});
+			chain_advance(level, kind, 0);
+		}
+		track->chain.level = level->up;
+	}
+	error_track_set_busy(track, false);
+
+	return simple;
+}
+
 #endif /* _KERNEL_TRACE_ERROR_TRACK_H */

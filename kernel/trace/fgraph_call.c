@@ -305,7 +305,7 @@ static __always_inline void fgraph_release(struct fgraph_stack *stack, unsigned 
 /* Make the claimed frame live, and divert the return. */
 static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned int users)
 {
-	u64 calltime = fgraph_calltime(entry);
+	u64 calltime = entry->calltime ?: fgraph_clock();
 	struct fgraph_stack *stack = current->ret_stack;
 	struct ftrace_ret_stack *frame = fgraph_frame(stack, entry->frame);
 

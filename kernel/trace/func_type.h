@@ -11,6 +11,7 @@
 #define _KERNEL_TRACE_FUNC_TYPE_H
 
 #include <linux/err.h>
+#include <linux/hash.h>
 #include <linux/kernel.h>
 
 struct btf;
@@ -75,10 +76,16 @@ struct func_arg {
 	bool			more;
 };
 
+/* False if @reg is no error as any type. */
+static __always_inline bool value_may_be_error(unsigned long reg)
+{
+	return (u32)reg >= (u32)-MAX_ERRNO;
+}
+
 /* The error, from -MAX_ERRNO to -1, that a function has failed with; else 0. */
 static __always_inline int value_error(struct value_type type, unsigned long reg)
 {
-	if (likely((u32)reg < (u32)-MAX_ERRNO))
+	if (likely(!value_may_be_error(reg)))
 		return 0;
 
 	switch (type.kind) {
@@ -99,6 +106,58 @@ static __always_inline int value_error(struct value_type type, unsigned long reg
 }
 
 #ifdef CONFIG_FUNCTION_GRAPH_TYPES
+
+/**
+ * struct site_slot - a place in a unit's table
+ * @key: one more than the call site's offset in the unit; 0 if the place is free
+ * @type: its function's
+ */
+struct site_slot {
+	u32			key;
+	struct func_type	type;
+};
+
+/**
+ * struct site_table - what a lookup needs of a unit; see &struct type_unit
+ * @start: of its text
+ * @size: likewise; 0 until there is a table
+ * @slots: the table
+ * @nr_slots: its size
+ */
+struct site_table {
+	unsigned long		start;
+	unsigned long		size;
+	struct site_slot	*slots;
+	u32			nr_slots;
+};
+
+extern struct site_table kernel_sites;
+
+/* The place of @key, or the free one that it would take. */
+static __always_inline struct site_slot *find_slot(struct site_slot *slots, u32 nr_slots, u32 key)
+{
+	struct site_slot *slot = slots + reciprocal_scale(__hash_32(key), nr_slots);
+
+	while (unlikely(slot->key != key) && slot->key) {
+		if (++slot == slots + nr_slots)
+			slot = slots;
+	}
+	return slot;
+}
+
+/* func_type_of() without a call. False if @site is not in the kernel's own table. */
+static __always_inline bool func_try_result_kind(unsigned long site, u8 *kind)
+{
+	/* Pairs with publish_unit(). */
+	unsigned long size = smp_load_acquire(&kernel_sites.size);
+	unsigned long offset = site - kernel_sites.start;
+
+	if (unlikely(offset >= size))
+		return false;
+
+	*kind = find_slot(kernel_sites.slots, kernel_sites.nr_slots, offset + 1)->type.result.kind;
+	return true;
+}
 
 /* func_type_rules.c */
 struct func_type func_type_from_proto(const struct btf *btf, u32 proto);
@@ -126,6 +185,12 @@ static inline u32 func_result_id(const struct btf *btf, u32 proto)
 static inline const char *value_enumerator(const struct btf *btf, u32 id, u64 value)
 {
 	return NULL;
+}
+
+static inline bool func_try_result_kind(unsigned long site, u8 *kind)
+{
+	*kind = VALUE_UNKNOWN;
+	return true;
 }
 
 static inline int func_types_load(void)

@@ -27,7 +27,7 @@ static long sink;
 
 /* The bodies differ, or the compiler would merge them. */
 #define GIVES(name, type)					\
-static type kunit_gives_##name(void)				\
+static typeof(type) kunit_gives_##name(void)			\
 {								\
 	static type zero;					\
 								\

@@ -8,7 +8,6 @@
  */
 #include <linux/btf.h>
 #include <linux/btf_module.h>
-#include <linux/hash.h>
 #include <linux/kallsyms.h>
 #include <linux/module.h>
 #include <linux/rbtree_latch.h>
@@ -19,16 +18,6 @@
 
 #include "ftrace_site.h"
 #include "func_type.h"
-
-/**
- * struct site_slot - a place in a unit's table
- * @key: one more than the call site's offset in the unit; 0 if the place is free
- * @type: its function's
- */
-struct site_slot {
-	u32			key;
-	struct func_type	type;
-};
 
 /**
  * struct type_unit - the kernel, or a module
@@ -57,6 +46,7 @@ struct type_unit {
 /* For writers. Readers have preemption off, and may be in idle. */
 static DEFINE_MUTEX(types_lock);
 static struct type_unit kernel_unit __read_mostly;
+struct site_table kernel_sites __read_mostly;
 static struct latch_tree_root module_tree;
 static LIST_HEAD(module_units);
 
@@ -97,18 +87,6 @@ static __always_inline struct type_unit *find_unit(unsigned long site)
 		return &kernel_unit;
 
 	return find_module_unit(site);
-}
-
-/* The place of @key, or the free one that it would take. */
-static __always_inline struct site_slot *find_slot(struct site_slot *slots, u32 nr_slots, u32 key)
-{
-	struct site_slot *slot = slots + reciprocal_scale(__hash_32(key), nr_slots);
-
-	while (slot->key != key && slot->key) {
-		if (++slot == slots + nr_slots)
-			slot = slots;
-	}
-	return slot;
 }
 
 static __always_inline struct func_type type_in(struct type_unit *unit, unsigned long site)
@@ -271,8 +249,16 @@ static void publish_unit(struct type_unit *unit, struct site_slot *slots)
 {
 	/* Pairs with find_unit(). */
 	smp_store_release(&unit->slots, slots);
-	if (unit->mod)
+	if (unit->mod) {
 		latch_tree_insert(&unit->node, &module_tree, &unit_order);
+		return;
+	}
+
+	kernel_sites.start = unit->start;
+	kernel_sites.slots = slots;
+	kernel_sites.nr_slots = unit->nr_slots;
+	/* Pairs with func_try_result_kind(). */
+	smp_store_release(&kernel_sites.size, unit->size);
 }
 
 /* It is no error for a unit to have no BTF. */

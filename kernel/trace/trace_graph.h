@@ -243,6 +243,7 @@ struct graph_recorder {
 extern const struct graph_recorder graph_plain_recorder;	/* trace_graph_record.c */
 extern const struct graph_recorder graph_tree_recorder;		/* trace_graph_tree.c */
 extern const struct graph_recorder graph_errors_recorder;	/* trace_graph_errors.c */
+extern const struct graph_recorder graph_detailed_errors_recorder;
 
 /* trace_graph_instance.c */
 void trace_graph_init_top(struct trace_array *tr);

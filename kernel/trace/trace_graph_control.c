@@ -12,7 +12,8 @@
 static const struct graph_recorder *recorder_for(u32 flags)
 {
 	if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_ERRORS) && (flags & TRACE_GRAPH_ERRORS))
-		return &graph_errors_recorder;
+		return flags & TRACE_GRAPH_DETAILS ? &graph_detailed_errors_recorder :
+						     &graph_errors_recorder;
 
 	return flags & TRACE_GRAPH_THRESH_TREE ? &graph_tree_recorder : &graph_plain_recorder;
 }

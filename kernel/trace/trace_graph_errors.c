@@ -69,11 +69,16 @@ static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
 	struct trace_graph *graph = gops->private;
 
-	if (likely(!graph->pool_details && graph_passes_all(graph, graph_task_of(entry->state)) &&
+	if (likely(graph_passes_all(graph, graph_task_of(entry->state)) &&
 		   error_track_try_enter(track_of(entry->state), graph->errors.pool)))
 		return 1;
 
 	return errors_judge_entry(graph, entry);
+}
+
+static int detailed_errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	return errors_judge_entry(gops->private, fgraph_entry_of(trace));
 }
 
 /**
@@ -136,10 +141,9 @@ static noinline void finish_root(struct trace_graph *graph, struct error_track *
 	error_track_end(track, errors->pool);
 }
 
-static void errors_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+static noinline void errors_judge_return(struct ftrace_graph_ret *trace, struct trace_graph *graph)
 {
 	struct fgraph_return *ret = fgraph_return_of(trace);
-	struct trace_graph *graph = gops->private;
 
 	if (!graph_task_leave(ret))
 		return;
@@ -147,6 +151,18 @@ static void errors_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gop
 	graph_apply_sleep_time(graph, trace);
 	if (unlikely(error_track_leave(track_of(ret->state), graph->errors.pool, trace)))
 		finish_root(graph, track_of(ret->state), trace);
+}
+
+static void errors_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
+{
+	struct fgraph_return *ret = fgraph_return_of(trace);
+	struct graph_task *task = graph_task_of(ret->state);
+	struct trace_graph *graph = gops->private;
+
+	if (unlikely(task->hidden || task->root == ret->frame ||
+		     !(graph->flags.val & TRACE_GRAPH_SLEEP_TIME) ||
+		     !error_track_try_leave(track_of(ret->state), graph->errors.pool, ret)))
+		errors_judge_return(trace, graph);
 }
 
 static void errors_abandon(struct fgraph_task_state *state, struct fgraph_ops *gops)
@@ -158,6 +174,13 @@ static void errors_abandon(struct fgraph_task_state *state, struct fgraph_ops *g
 
 const struct graph_recorder graph_errors_recorder = {
 	.entryfunc	= errors_entry,
+	.retfunc	= errors_return,
+	.abandonfunc	= errors_abandon,
+};
+
+/* With funcgraph-args or funcgraph-retaddr */
+const struct graph_recorder graph_detailed_errors_recorder = {
+	.entryfunc	= detailed_errors_entry,
 	.retfunc	= errors_return,
 	.abandonfunc	= errors_abandon,
 };

@@ -196,9 +196,9 @@ static void flame_end(struct calls *calls, const char *losses)
 		fprintf(out, "<text x=\"%d\" y=\"40\" fill=\"#b00\">%s</text>\n", MARGIN, losses);
 
 	draw(out, &root, 0, height - MARGIN - ROW_HEIGHT);
-	fprintf(out, "<script><![CDATA[\nconst SPAN = %d, MARGIN = %d, CHAR = %g;\n%s]]></script>\n",
-		WIDTH - 2 * MARGIN, MARGIN, CHAR_WIDTH, script);
-	fputs("</svg>\n", out);
+	fprintf(out, "<script><![CDATA[\nconst SPAN = %d, MARGIN = %d, CHAR = %g;\n",
+		WIDTH - 2 * MARGIN, MARGIN, CHAR_WIDTH);
+	fprintf(out, "%s]]></script>\n</svg>\n", script);
 }
 
 const struct report flame_report = { .leave = flame_leave, .end = flame_end };

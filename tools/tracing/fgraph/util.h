@@ -15,8 +15,9 @@ typedef unsigned long long u64;
 typedef long long s64;
 
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
-#define __printf(text, args)	__attribute__((__format__(__printf__, text, args)))
-#define __noreturn		_Noreturn
+
+#define __printf(text, args)	__attribute((format(printf, text, args)))
+#define __noreturn		__attribute((noreturn))
 
 #define EXIT_USAGE		2
 /* Of why and record, whose other statuses are the command's */

@@ -282,7 +282,7 @@ void findings_print(struct trace *trace, FILE *out, bool json)
 		if (!nr_failures)
 			fputs("No system call failed.\n", out);
 		if (netlink->count)
-			fputs("\nnetlink gives its reasons in replies, without failing a call:\n", out);
+			fputs("\nnetlink refuses in a reply, without failing a call:\n", out);
 		print_rows(out, "logged", netlink);
 		if (nr_left_out)
 			fprintf(out, "# %llu other failures are left out\n", nr_left_out);
