@@ -41,6 +41,13 @@ add_host_program() {
 	add_linked "$1" "/usr/bin/$2"
 }
 
+# add_command DIR: fgraph, likewise.
+add_command() {
+	guest_runs_host_programs || return 0
+	"$ROOT/rig/build-command" "$SCRATCH/command"
+	add_linked "$1" "$SCRATCH/command/fgraph"
+}
+
 pack_root() {
 	(cd "$1" && find . | cpio -o -H newc -R 0:0 --quiet) >"$1.cpio"
 }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Calls that know who has seen them, and the module's counts. All but the four
- * probe functions is notrace.
+ * Calls that know who has seen them, and the module's counts. What runs beside
+ * the four probe functions is notrace.
  */
 #include <linux/module.h>
 #include <linux/percpu.h>
@@ -70,6 +70,21 @@ bool notrace probe_is_at(struct probe *probe, unsigned long site)
 	return site - (unsigned long)probe_funcs[probe->func] < MAX_PROLOGUE;
 }
 
+/* From two places, so that an interrupt's return address in a task's frame shows. */
+static noinline notrace void call_as_task(struct probe *probe)
+{
+	struct probe *result = probe_funcs[probe->func](probe);
+
+	stress_check(result == probe && !probe->nested, "a task's return went wrong");
+}
+
+static noinline notrace void call_as_interrupt(struct probe *probe)
+{
+	struct probe *result = probe_funcs[probe->func](probe);
+
+	stress_check(result == probe && probe->nested, "an interrupt's return went wrong");
+}
+
 /* One call, of the function that @shape picks. */
 void notrace probe_call(struct probe *caller, bool nested, void (*body)(struct probe *probe),
 			u32 shape)
@@ -86,7 +101,10 @@ void notrace probe_call(struct probe *caller, bool nested, void (*body)(struct p
 	probe.offered = 0;
 	probe.owed = 0;
 
-	stress_check(probe_funcs[probe.func](&probe) == &probe, "a call's result was damaged");
+	if (nested)
+		call_as_interrupt(&probe);
+	else
+		call_as_task(&probe);
 	stress_count(STRESS_CALLS);
 	checkers_audit(&probe, generation);
 	if (!probe.checked)
@@ -116,7 +134,7 @@ void notrace probe_interrupt(void)
 }
 
 /* Not while the module comes or goes, when nothing would undo what the command starts. */
-int notrace stress_command(const char *text, int (*command)(unsigned int n))
+int stress_command(const char *text, int (*command)(unsigned int n))
 {
 	unsigned int n;
 	int ret;

@@ -92,6 +92,8 @@ struct function *trace_function(struct trace *trace, u64 address)
 	*map_place(&trace->functions, address) = function;
 	function->address = address;
 	function->symbol = symbol_at(trace, address);
+	if (!function->symbol && trace->reload_symbols && trace->reload_symbols(trace))
+		function->symbol = symbol_at(trace, address);
 	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
 					    format("0x%llx", address);
 	function->is_doorway = is_doorway(function->name);

@@ -142,19 +142,27 @@ struct instance *instance_create(const char *purpose)
 bool instance_try(struct instance *instance, const char *file, const char *text)
 {
 	int fd = tracefs_instance_file_open(handle(instance), file, O_WRONLY | O_APPEND);
-	bool taken;
+	char *line, *rest;
+	ssize_t taken = 1;
 	int error;
 
 	if (fd < 0)
 		return false;
 
-	/* With a newline, so that the last word is judged now and not at the close. */
+	/*
+	 * With a newline, so that the last word is judged now and not at the close; and
+	 * not through stdio, which would cut a pid in two at the end of its buffer.
+	 */
+	line = format("%s\n", text);
 	tracefs_error_clear(handle(instance));
-	taken = dprintf(fd, "%s\n", text) > 0;
+	for (rest = line; taken > 0 && *rest; rest += taken > 0 ? taken : 0)
+		taken = write(fd, rest, strlen(rest));
+
 	error = errno;
 	close(fd);
+	free(line);
 	errno = error;
-	return taken;
+	return taken > 0;
 }
 
 /* The kernel's reason, from "[time] file: error: REASON\n  Command: WORD\n". */
@@ -285,10 +293,34 @@ void trace_init_live(struct trace *trace)
 	}
 }
 
-/* Reading them takes a while, and modules can come meanwhile; so as late as will do. */
+/* Returns whether it has read them, which is only if the modules have changed. */
+static bool reload_symbols(struct trace *trace)
+{
+	static u64 known;
+	char *modules = read_file("/proc/modules", NULL), *rest = modules, *line;
+	u64 hash = 1;
+
+	/* Each line's name and address; its count of users changes all the time. */
+	while ((line = strsep(&rest, "\n")) && *line) {
+		hash = hash_text(hash, strstr(line, " 0x") ?: "");
+		hash = hash_text(hash, strsep(&line, " "));
+	}
+	free(modules);
+	if (hash == known)
+		return false;
+
+	/* The old ones stay, for the functions that point to them. */
+	known = hash;
+	trace->symbols = NULL;
+	trace->nr_symbols = 0;
+	trace_set_symbols(trace, read_file("/proc/kallsyms", NULL) ?: zalloc(1));
+	return true;
+}
+
 void trace_load_symbols(struct trace *trace)
 {
-	trace_set_symbols(trace, read_file("/proc/kallsyms", NULL) ?: zalloc(1));
+	trace->reload_symbols = reload_symbols;
+	reload_symbols(trace);
 	if (!trace->nr_symbols)
 		say("/proc/kallsyms hides the addresses. Try 'sysctl kernel.kptr_restrict=1'");
 }

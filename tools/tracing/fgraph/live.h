@@ -46,6 +46,8 @@ void trace_load_symbols(struct trace *trace);
 
 void target_option(int option, const char *argument);
 void target_prepare(char **command);
+void target_catch_signals(void);
+void target_release_signals(void);
 void target_follow(struct instance *instance);
 void target_start(void);
 bool target_wait(unsigned int milliseconds);

@@ -155,6 +155,7 @@ static void record_pages(void)
 	comms = instance_read(NULL, "saved_cmdlines");
 	trace_add_comms(&trace, comms);
 	instances_remove();
+	target_release_signals();
 	free(comms);
 	free(page);
 }
@@ -211,6 +212,7 @@ int command_record(int argc, char **argv)
 	out = output_open(output_path);
 	trace_init_live(&trace);
 
+	target_catch_signals();
 	record_pages();
 	progress_allow(true);
 	calls = survey();

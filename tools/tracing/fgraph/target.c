@@ -27,7 +27,8 @@ static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 static bool whole_machine, is_command;
 static pid_t pid;
 static int pidfd = -1, go_ahead = -1;
-static sig_atomic_t stop_requested;
+static sig_atomic_t nr_signals;
+static struct sigaction old_actions[ARRAY_SIZE(stop_signals)];
 
 /* -p or -a */
 void target_option(int option, const char *argument)
@@ -49,31 +50,39 @@ static void note_signal(int signal, siginfo_t *info, void *context)
 {
 	int error = errno;
 
-	__atomic_store_n(&stop_requested, 1, __ATOMIC_RELAXED);
+	__atomic_add_fetch(&nr_signals, 1, __ATOMIC_RELAXED);
 	/* One from the terminal has reached the command by itself. */
 	if (is_command && info->si_code != SI_KERNEL)
 		kill(pid, signal);
 	errno = error;
 }
 
-static void catch_signals(void)
+/* For as long as there are instances to remove */
+void target_catch_signals(void)
 {
 	struct sigaction action = {
 		.sa_sigaction = note_signal, .sa_flags = SA_SIGINFO | SA_RESTART
 	};
-	struct sigaction old;
 	size_t i;
 
 	/* Under nohup a hang-up stays ignored. A background job can still be told to stop. */
 	for (i = 0; i < ARRAY_SIZE(stop_signals); i++) {
-		if (stop_signals[i] != SIGHUP || sigaction(SIGHUP, NULL, &old) ||
-		    old.sa_handler != SIG_IGN)
+		sigaction(stop_signals[i], NULL, &old_actions[i]);
+		if (stop_signals[i] != SIGHUP || old_actions[i].sa_handler != SIG_IGN)
 			sigaction(stop_signals[i], &action, NULL);
 	}
 
 	/* These become errors, after which we clean up. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
+}
+
+void target_release_signals(void)
+{
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(stop_signals); i++)
+		sigaction(stop_signals[i], &old_actions[i], NULL);
 }
 
 /* Now, so that the misses along PATH are not among the command's failures. */
@@ -144,7 +153,6 @@ void target_prepare(char **command)
 
 	if (*command)
 		fork_command(command);
-	catch_signals();
 
 	pidfd = pid ? syscall(SYS_pidfd_open, pid, 0) : -1;
 	if (pid && pidfd < 0)
@@ -213,7 +221,7 @@ void target_start(void)
 
 	/* It may write to the terminal itself. */
 	progress_allow(false);
-	if (__atomic_load_n(&stop_requested, __ATOMIC_RELAXED) || write(go_ahead, "", 1) != 1)
+	if (__atomic_load_n(&nr_signals, __ATOMIC_RELAXED) || write(go_ahead, "", 1) != 1)
 		say("the command was not run");
 	close(go_ahead);
 }
@@ -223,8 +231,9 @@ bool target_wait(unsigned int milliseconds)
 {
 	struct pollfd ended = { .fd = pidfd, .events = POLLIN };
 
+	/* The first signal is the command's, and how it takes that is of interest. */
 	return poll(&ended, 1, milliseconds) <= 0 &&
-	       !__atomic_load_n(&stop_requested, __ATOMIC_RELAXED);
+	       __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) <= is_command;
 }
 
 /* Waits for a command that is still running, and returns the exit status. */

@@ -120,6 +120,7 @@ struct losses {
  * @symbols: by address
  * @nr_symbols: how many
  * @kallsyms: holds their texts
+ * @reload_symbols: if not NULL, returns true when it has found more
  * @functions: by address, as they are met
  * @describe: if not NULL, gives a newly met function its type
  * @comms: printable names, by pid
@@ -136,6 +137,7 @@ struct trace {
 	struct symbol	*symbols;
 	size_t		nr_symbols;
 	char		*kallsyms;
+	bool		(*reload_symbols)(struct trace *trace);
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
 	struct map	comms;

@@ -14,6 +14,8 @@
 #define PERIOD_MS	20
 /* How many rounds a failure and its cause wait for each other */
 #define PATIENCE	5
+/* And how many a cause waits while the failures are behind */
+#define MAX_LAG		50
 /* Of trace_pipe in one round, so that a flood starves nothing else */
 #define READS_PER_ROUND	256
 
@@ -204,7 +206,7 @@ static void watch(void)
 		more = read_failures(++round);
 		causes_read(trace_time(graph), round);
 		pair_up(round, false);
-		caught_up = more ? caught_up : round;
+		caught_up = more ? max(caught_up, less(round, MAX_LAG)) : round;
 		causes_expire(less(caught_up, PATIENCE));
 		progress("%llu failed calls so far", findings_count());
 	}
@@ -220,6 +222,7 @@ static void watch(void)
 	instance_each_stats(calls, add_stats, NULL);
 	instance_each_stats(graph, add_stats, NULL);
 	instances_remove();
+	target_release_signals();
 	progress_end();
 }
 
@@ -236,6 +239,7 @@ int command_why(int argc, char **argv)
 	}
 
 	target_prepare(argv + optind);
+	target_catch_signals();
 	set_up();
 	watch();
 	findings_print(&trace, out, json);

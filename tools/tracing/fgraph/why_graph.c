@@ -139,7 +139,8 @@ static void leave(struct calls *unused, struct task *task, struct call *call)
 	struct text *text = &underway->tree;
 	char *tree = NULL;
 
-	if (whole_trees) {
+	/* One that never returns would never give its text back. */
+	if (whole_trees && !strstr(task->stack[0].function->name, "sys_exit")) {
 		if (!text->file)
 			text_open(text);
 		if (call->opened || ftello(text->file) < MAX_TREE_SIZE)
@@ -151,7 +152,7 @@ static void leave(struct calls *unused, struct task *task, struct call *call)
 		return;
 	}
 
-	if (whole_trees) {
+	if (text->file) {
 		if (ftello(text->file) >= MAX_TREE_SIZE)
 			fputs("(calls past the first 16 MiB of text are left out)\n", text->file);
 		tree = text_close(text);
