@@ -6,6 +6,7 @@
  *   loop open|getppid|fork COUNT [SWITCH]   SWITCH is a tracing_on, on meanwhile
  *   loop read FILE
  *   loop append FILE WORD
+ *   loop append-awake FILE WORD             without the time that it sleeps
  *   loop shell COMMAND
  */
 #include <err.h>
@@ -18,11 +19,13 @@
 #include <time.h>
 #include <unistd.h>
 
+static clockid_t clock_id = CLOCK_MONOTONIC;
+
 static long long now(void)
 {
 	struct timespec ts;
 
-	clock_gettime(CLOCK_MONOTONIC, &ts);
+	clock_gettime(clock_id, &ts);
 	return ts.tv_sec * 1000000000LL + ts.tv_nsec;
 }
 
@@ -94,8 +97,14 @@ static long long repeat(void (*step)(void), long count, const char *tracing_on)
 int main(int argc, char **argv)
 {
 	const char *what = argc > 2 ? argv[1] : "";
-	long long start = now(), took;
+	long long start, took;
 
+	if (!strcmp(what, "append-awake")) {
+		clock_id = CLOCK_THREAD_CPUTIME_ID;
+		what = "append";
+	}
+
+	start = now();
 	if (!strcmp(what, "open")) {
 		took = repeat(open_and_close, strtol(argv[2], NULL, 10), argv[3]);
 	} else if (!strcmp(what, "getppid")) {

@@ -232,7 +232,7 @@ static int set_users(unsigned int count)
 
 	checkers_stop();
 	for (n = 0; n < count && !ret; n++)
-		ret = checker_start(n, GENMASK(NR_PROBE_FUNCS - 1, 0));
+		ret = checker_start(n, ALL_FUNCS);
 	return ret;
 }
 

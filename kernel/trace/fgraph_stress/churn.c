@@ -55,7 +55,7 @@ static void start_timers(void *data)
 static void nap_in_tree(struct probe *probe)
 {
 	probe_tree(probe);
-	msleep(probe->shape % 512 ? 0 : 500);
+	msleep(probe->shape % 64 ? 0 : 500);
 	probe_tree(probe);
 }
 
@@ -112,19 +112,30 @@ static unsigned int pick_checker(struct rnd_state *random, bool on)
 	return n;
 }
 
+static int start_any(struct rnd_state *random)
+{
+	unsigned int funcs = 1 + prandom_u32_state(random) % ALL_FUNCS;
+
+	return checker_start(pick_checker(random, false), funcs);
+}
+
 static int fill_and_empty(struct rnd_state *random)
 {
-	const unsigned int all_funcs = GENMASK(NR_PROBE_FUNCS - 1, 0);
 	int users, ret;
 
-	ret = checker_start(pick_checker(random, false), all_funcs);
+	ret = checker_start(pick_checker(random, false), ALL_FUNCS);
 	msleep(ALONE_MS);
 	for (users = 1; users < FGRAPH_MAX_USERS && !ret; users++)
-		ret = checker_start(pick_checker(random, false),
-				    1 + prandom_u32_state(random) % all_funcs);
+		ret = start_any(random);
 
-	for (; users && !ret; users--)
+	/* Some slots change hands at once, under the calls that are open. */
+	while (users && !ret) {
 		checker_stop(pick_checker(random, true));
+		if (prandom_u32_state(random) % 3)
+			users--;
+		else
+			ret = start_any(random);
+	}
 	return ret;
 }
 

@@ -16,6 +16,7 @@
 #include <linux/moduleparam.h>
 
 #define NR_PROBE_FUNCS	4
+#define ALL_FUNCS	GENMASK(NR_PROBE_FUNCS - 1, 0)
 
 /* The name of one, with a digit after it */
 #define PROBE_PREFIX	"fgraph_stress_probe"
