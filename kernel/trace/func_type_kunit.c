@@ -26,27 +26,67 @@ struct kunit_triple {
 static long sink;
 
 /* The bodies differ, or the compiler would merge them. */
-#define GIVES(name, type)					\
-static typeof(type) kunit_gives_##name(void)			\
-{								\
-	static type zero;					\
-								\
-	WRITE_ONCE(sink, __LINE__);				\
-	return zero;						\
+#define MARKED(value) ({ WRITE_ONCE(sink, __LINE__); (value); })
+
+static bool kunit_gives_bool(void)
+{
+	return MARKED(0);
 }
 
-GIVES(bool, bool)
-GIVES(u8, u8)
-GIVES(s16, s16)
-GIVES(int, int)
-GIVES(uint, unsigned int)
-GIVES(long, ssize_t)
-GIVES(ulong, unsigned long)
-GIVES(loff, loff_t)
-GIVES(enum, enum kunit_colour)
-GIVES(pointer, struct file *)
-GIVES(string, const char *)
-GIVES(struct, struct kunit_triple)
+static u8 kunit_gives_u8(void)
+{
+	return MARKED(0);
+}
+
+static s16 kunit_gives_s16(void)
+{
+	return MARKED(0);
+}
+
+static int kunit_gives_int(void)
+{
+	return MARKED(0);
+}
+
+static unsigned int kunit_gives_uint(void)
+{
+	return MARKED(0);
+}
+
+static ssize_t kunit_gives_long(void)
+{
+	return MARKED(0);
+}
+
+static unsigned long kunit_gives_ulong(void)
+{
+	return MARKED(0);
+}
+
+static loff_t kunit_gives_loff(void)
+{
+	return MARKED(0);
+}
+
+static enum kunit_colour kunit_gives_enum(void)
+{
+	return MARKED(0);
+}
+
+static struct file *kunit_gives_pointer(void)
+{
+	return MARKED(NULL);
+}
+
+static const char *kunit_gives_string(void)
+{
+	return MARKED(NULL);
+}
+
+static struct kunit_triple kunit_gives_struct(void)
+{
+	return MARKED((struct kunit_triple){ });
+}
 
 static void kunit_gives_void(void)
 {
