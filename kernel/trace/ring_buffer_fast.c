@@ -13,6 +13,12 @@
 
 #include "ring_buffer_fast.h"
 
+#ifdef __CHECKER__
+#define rb_aligned(pointer, alignment)	((void *)(pointer))
+#else
+#define rb_aligned(pointer, alignment)	__builtin_assume_aligned(pointer, alignment)
+#endif
+
 /* An interrupt may have written meanwhile, and left its commit to us. */
 static noinline bool rb_fast_decline(struct ring_buffer_per_cpu *cpu_buffer)
 {
@@ -65,7 +71,7 @@ static __always_inline void *rb_fast_init_event(struct ring_buffer_event *event,
 	event->array[0] = rb_fast_length(size) - RB_EVNT_HDR_SIZE;
 	if (!IS_ALIGNED(size, RB_ARCH_ALIGNMENT))
 		event->array[1 + size / RB_ALIGNMENT] = 0;
-	return __builtin_assume_aligned(&event->array[1], RB_ARCH_ALIGNMENT);
+	return rb_aligned(&event->array[1], RB_ARCH_ALIGNMENT);
 }
 
 /* Sets *@data to the record's. False means that rb_fast_decline() has to follow. */
@@ -216,7 +222,7 @@ static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, 
 		return rb_fast_decline(cpu_buffer);
 
 	__builtin_memcpy(data, &head, sizeof(head));
-	__builtin_memcpy(data + sizeof(head), __builtin_assume_aligned(body, sizeof(long)), size);
+	__builtin_memcpy(data + sizeof(head), rb_aligned(body, sizeof(long)), size);
 	return rb_fast_commit(buffer, cpu_buffer);
 }
 
