@@ -242,6 +242,14 @@ void instance_open_cpus(struct instance *instance)
 	}
 }
 
+/* From the result of a reader's call. An empty buffer or an offline CPU is no error. */
+bool got_page(int size, unsigned int cpu)
+{
+	if (size < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
+		die("cannot read CPU %u's buffer: %m", cpu);
+	return size > 0;
+}
+
 void instance_open_pipe(struct instance *instance)
 {
 	instance->pipe = tracefs_instance_file_open(instance->tracefs, "trace_pipe", O_RDONLY);
@@ -249,21 +257,30 @@ void instance_open_pipe(struct instance *instance)
 		die("cannot read trace_pipe: %m");
 }
 
-/* graph_stats, and then each CPU's stats under a heading as trace-cmd gives it. */
-void instance_each_stats(struct instance *instance, void (*take)(void *data, const char *text),
-			 void *data)
+/* Takes @text. */
+static void add_stats(struct trace *trace, struct strings *texts, char *text)
 {
-	char *path, *stats = instance_read(instance, "graph_stats"), *text;
-	unsigned int cpu, count = possible_cpus();
+	trace_add_stats(trace, text);
+	if (texts)
+		strings_add(texts, text);
+	else
+		free(text);
+}
 
-	take(data, stats);
-	free(stats);
+/*
+ * Count @instance's losses in @trace. @texts, unless it is NULL, gets graph_stats and
+ * then each CPU's stats, under a heading as trace-cmd gives it.
+ */
+void instance_add_stats(struct instance *instance, struct trace *trace, struct strings *texts)
+{
+	unsigned int cpu, count = possible_cpus();
+	char *path, *stats;
+
+	add_stats(trace, texts, instance_read(instance, "graph_stats"));
 	for (cpu = 0; cpu < count; cpu++) {
 		path = format("per_cpu/cpu%u/stats", cpu);
 		stats = instance_read(instance, path);
-		text = format("CPU: %u\n%s", cpu, stats);
-		take(data, text);
-		free(text);
+		add_stats(trace, texts, format("CPU: %u\n%s", cpu, stats));
 		free(stats);
 		free(path);
 	}

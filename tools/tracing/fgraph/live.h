@@ -35,14 +35,18 @@ void instance_set(struct instance *instance, const char *file, const char *text)
 void instance_set_tracer(struct instance *instance, const char *tracer);
 char *instance_read(struct instance *instance, const char *file);
 void instance_open_cpus(struct instance *instance);
+bool got_page(int size, unsigned int cpu);
 void instance_open_pipe(struct instance *instance);
-void instance_each_stats(struct instance *instance, void (*take)(void *data, const char *text),
-			 void *data);
+void instance_add_stats(struct instance *instance, struct trace *trace, struct strings *texts);
 void trace_init_live(struct trace *trace);
 void trace_load_symbols(struct trace *trace);
 
 /* target.c */
 #define TARGET_OPTIONS	"+p:ah"
+#define TARGET_LONG_OPTIONS				\
+	{ "pid", required_argument, NULL, 'p' },	\
+	{ "all", no_argument, NULL, 'a' },		\
+	{ "help", no_argument, NULL, 'h' }
 
 void target_option(int option, const char *argument);
 void target_prepare(char **command);

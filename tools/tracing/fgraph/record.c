@@ -3,7 +3,6 @@
  * fgraph record. While tracing it only moves full pages to a file for each CPU;
  * what they mean is looked up afterwards.
  */
-#include <errno.h>
 #include <getopt.h>
 #include <tracefs.h>
 
@@ -30,9 +29,7 @@ static void parse_arguments(int argc, char **argv)
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
+		TARGET_LONG_OPTIONS,
 		{ }
 	};
 	int option;
@@ -45,9 +42,8 @@ static void parse_arguments(int argc, char **argv)
 			break;
 		case 'g':
 		case 'l':
-			if (!optarg[strspn(optarg, " ,")])
-				bad_usage("-%c needs the name of a function", option);
-			strings_add(option == 'g' ? &roots : &functions, format("%s", optarg));
+			add_list_option(option == 'g' ? &roots : &functions, option, optarg,
+					"the name of a function");
 			break;
 		case 'D':
 			if (!parse_number(optarg, 1, INT32_MAX, &number))
@@ -57,14 +53,8 @@ static void parse_arguments(int argc, char **argv)
 		case 'm':
 			min_time = parse_time(optarg);
 			break;
-		case 'p':
-		case 'a':
-			target_option(option, optarg);
-			break;
-		case 'h':
-			show_help();
 		default:
-			bad_usage(NULL);
+			target_option(option, optarg);
 		}
 	}
 	if (!output_path)
@@ -104,9 +94,7 @@ static bool save_pages(struct instance *instance, unsigned int cpu, void *page, 
 	for (pages = 0; reader && pages < PAGES_PER_TURN; pages++) {
 		size = last ? tracefs_cpu_flush(reader, page) :
 			      tracefs_cpu_buffered_read(reader, page, true);
-		if (size < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
-			die("cannot read CPU %u's buffer: %m", cpu);
-		if (size <= 0)
+		if (!got_page(size, cpu))
 			break;
 
 		*spool = *spool ?: output_scratch();
@@ -128,12 +116,6 @@ static bool save_all_cpus(struct instance *instance, void *page, bool last)
 	return more;
 }
 
-static void keep_stats(void *unused, const char *text)
-{
-	strings_add(&recording.stats, format("%s", text));
-	trace_add_stats(&trace, text);
-}
-
 static void record_pages(void)
 {
 	struct instance *instance = set_up();
@@ -151,7 +133,7 @@ static void record_pages(void)
 	instance_set(instance, "tracing_on", "0");
 	while (save_all_cpus(instance, page, true))
 		;
-	instance_each_stats(instance, keep_stats, NULL);
+	instance_add_stats(instance, &trace, &recording.stats);
 	comms = instance_read(NULL, "saved_cmdlines");
 	trace_add_comms(&trace, comms);
 	instances_remove();

@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "commands.h"
 #include "live.h"
 
 #define EXIT_CANNOT_RUN	126
@@ -30,11 +31,15 @@ static int pidfd = -1, go_ahead = -1;
 static sig_atomic_t nr_signals;
 static struct sigaction old_actions[ARRAY_SIZE(stop_signals)];
 
-/* -p or -a */
+/* One of TARGET_OPTIONS, or what getopt_long() has complained of */
 void target_option(int option, const char *argument)
 {
 	u64 number;
 
+	if (option == 'h')
+		show_help();
+	if (option != 'p' && option != 'a')
+		bad_usage(NULL);
 	if (pid || whole_machine)
 		bad_usage("choose one of -p, -a and a command");
 

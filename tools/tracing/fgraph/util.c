@@ -216,6 +216,14 @@ void strings_free(struct strings *strings)
 	strings->items = NULL;
 }
 
+/* To the kernel an empty list means everything, which is never what was meant. */
+void add_list_option(struct strings *lists, int option, const char *argument, const char *what)
+{
+	if (!argument[strspn(argument, " ,")])
+		bad_usage("-%c needs %s", option, what);
+	strings_add(lists, format("%s", argument));
+}
+
 FILE *text_open(struct text *text)
 {
 	text->file = allocated(open_memstream(&text->bytes, &text->size));

@@ -66,6 +66,7 @@ struct strings {
 void strings_add(struct strings *strings, char *owned);
 bool strings_have(const struct strings *strings, const char *text);
 void strings_free(struct strings *strings);
+void add_list_option(struct strings *lists, int option, const char *argument, const char *what);
 
 /* Text that is printed into memory. Once it is closed, @bytes are the caller's to free. */
 struct text {

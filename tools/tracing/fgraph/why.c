@@ -38,9 +38,7 @@ static void parse_arguments(int argc, char **argv)
 		{ "full", no_argument, NULL, 'f' },
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
+		TARGET_LONG_OPTIONS,
 		{ }
 	};
 	int option;
@@ -48,9 +46,7 @@ static void parse_arguments(int argc, char **argv)
 	while ((option = getopt_long(argc, argv, TARGET_OPTIONS "e:", options, NULL)) != -1) {
 		switch (option) {
 		case 'e':
-			if (!optarg[strspn(optarg, " ,")])
-				bad_usage("-e needs an errno, such as EINVAL");
-			strings_add(&errors, format("%s", optarg));
+			add_list_option(&errors, option, optarg, "an errno, such as EINVAL");
 			break;
 		case '1':
 			first_only = true;
@@ -64,14 +60,8 @@ static void parse_arguments(int argc, char **argv)
 		case 'j':
 			json = true;
 			break;
-		case 'p':
-		case 'a':
-			target_option(option, optarg);
-			break;
-		case 'h':
-			show_help();
 		default:
-			bad_usage(NULL);
+			target_option(option, optarg);
 		}
 	}
 }
@@ -187,11 +177,6 @@ static void pair_up(u64 round, bool last)
 	}
 }
 
-static void add_stats(void *unused, const char *text)
-{
-	trace_add_stats(&trace, text);
-}
-
 static void watch(void)
 {
 	u64 round = 0, caught_up = 0;
@@ -219,8 +204,8 @@ static void watch(void)
 		causes_read(~0ULL, round);
 	pair_up(round, true);
 
-	instance_each_stats(calls, add_stats, NULL);
-	instance_each_stats(graph, add_stats, NULL);
+	instance_add_stats(calls, &trace, NULL);
+	instance_add_stats(graph, &trace, NULL);
 	instances_remove();
 	target_release_signals();
 	progress_end();

@@ -60,7 +60,6 @@ void cause_free(struct cause *cause);
 
 /* why_text.c */
 struct failure *failure_parse(const char *line);
-void failure_free(struct failure *failure);
 void findings_add(struct failure *failure, struct cause *cause);
 u64 findings_count(void);
 void findings_print(struct trace *trace, FILE *out, bool json);

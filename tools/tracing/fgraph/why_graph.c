@@ -2,7 +2,6 @@
 /*
  * fgraph why: from function_graph's records to the causes of failed calls.
  */
-#include <errno.h>
 #include <event-parse.h>
 #include <tracefs.h>
 
@@ -247,9 +246,7 @@ static const uint8_t *next_live_page(struct stream *stream)
 	struct live_source *source = stream->source;
 	int size = tracefs_cpu_read(source->reader, source->page, true);
 
-	if (size < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
-		die("cannot read CPU %u's buffer: %m", stream->cpu);
-	return size > 0 ? source->page : NULL;
+	return got_page(size, stream->cpu) ? source->page : NULL;
 }
 
 /* Those that this kernel has */

@@ -82,7 +82,7 @@ struct failure *failure_parse(const char *line)
 	return failure;
 }
 
-void failure_free(struct failure *failure)
+static void failure_free(struct failure *failure)
 {
 	free(failure->comm);
 	free(failure->call);
