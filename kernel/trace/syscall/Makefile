@@ -7,7 +7,7 @@ KCSAN_SANITIZE := n
 ccflags-y += -I$(objtree)/$(obj)
 
 obj-y += abi_$(SRCARCH).o table.o specs.o symbols.o
-obj-y += tracer.o capture.o decode.o print.o filter.o
+obj-y += tracer.o record.o capture.o decode.o print.o filter.o
 obj-$(CONFIG_FTRACE_STARTUP_TEST) += selftest.o
 
 # names-ABI.h comes from the __NR_ macros of one header, with these flags.

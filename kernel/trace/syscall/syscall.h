@@ -5,7 +5,8 @@
  *   abi_*.c, names.sh   an architecture's tables
  *   specs.c, symbols.c  what the arguments of the well-known calls mean
  *   table.c             from those and the kernel's metadata, a struct syscall per number
- *   tracer.c            a user of the graph core that writes binary records
+ *   tracer.c            starting and stopping, and which functions to hook
+ *   record.c            a user of the graph core that writes binary records
  *   capture.c           copies of what the arguments point to, for those records
  *   print.c, decode.c   records to text, on reading
  *   filter.c            set_syscall_filter and the other files
@@ -203,6 +204,11 @@ static __always_inline unsigned int syscall_index(unsigned int abi, int nr)
 #define for_each_syscall(call) \
 	for ((call) = syscall_table; (call) < syscall_table + syscall_table_size; (call)++)
 
+static __always_inline bool syscall_set_has(const struct syscall_set *set, unsigned int index)
+{
+	return !READ_ONCE(set->chosen) || test_bit(index, set->calls);
+}
+
 /* Options */
 #define SYSCALL_OPT_RAW		BIT(0)
 #define SYSCALL_OPT_FD_PATH	BIT(1)
@@ -285,7 +291,12 @@ unsigned long syscall_decode_origin(const struct syscall_exit_entry *record);
 /* print.c */
 int syscall_print_init(void);
 
+/* record.c */
+void syscall_set_callbacks(struct fgraph_ops *gops);
+void syscall_refused(void *data, bool has_result);
+
 /* tracer.c */
+extern unsigned long syscall_exec_site;
 int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set);
 
 /* selftest.c */

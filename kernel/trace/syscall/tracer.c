@@ -1,442 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The syscall tracer's recorder: a user of the graph core that hooks the
- * functions of the chosen calls, so that the others run untouched code.
- *
- * A function says little: several numbers and ABIs can share one, and the kernel
- * calls some of them itself. The task's registers say which call this is, and it
- * is one only if the hooked function is that call's.
- *
- * With syscall-origin every function is hooked, and a call is the root of an
- * error chain.
+ * Starting and stopping the syscall tracer, and choosing the functions that it hooks.
  */
 #include <linux/binfmts.h>
-#include <linux/sched/task_stack.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
-#include <asm/syscall.h>
 #include <trace/events/seccomp.h>
 
-#include "../error_track.h"
 #include "../ftrace_site.h"
 #include "syscall.h"
 
-/**
- * struct open_call - the call that a task is in
- * @nr: as it was on entry; sigreturn erases it
- * @serial: tells the call's records from its neighbours'
- * @index: in syscall_table
- * @abi: as it was on entry; execve changes it
- * @state: what has been written of it
- */
-struct open_call {
-	int	nr;
-	u32	serial;
-	u16	index;
-	u8	abi;
-	u8	state;
-};
-
-/**
- * struct syscall_task - a task's &fgraph_task_state.data
- * @track: has a root if the call began under syscall-origin
- * @open: valid if the task's depth is not 0
- */
-struct syscall_task {
-	struct error_track	track;
-	struct open_call	open;
-};
-
-enum {
-	WRITTEN,
-	WRITTEN_IN_PART,	/* a page was missing, which the call itself will bring in */
-	HELD_BACK,		/* syscall-errors: not unless it fails */
-	HELD_BACK_AND_GONE,	/* and execve has replaced its arguments */
-};
-
 /* The last moment at which execve's arguments, all faulted in by now, can be read. */
-static unsigned long exec_site __ro_after_init;
-
-static __always_inline struct syscall_task *syscall_task_of(struct fgraph_task_state *state)
-{
-	BUILD_BUG_ON(sizeof(struct syscall_task) > sizeof(state->data));
-	return (struct syscall_task *)state->data;
-}
-
-/* Once there is a pool it stays until the tracer stops, since open calls may use it. */
-static __always_inline struct chain_pool *syscall_origin_pool(struct trace_array *tr)
-{
-	/* Pairs with trace_errors_set_pool(). */
-	return smp_load_acquire(&tr->graph->errors.pool);
-}
-
-static __always_inline bool set_has(const struct syscall_set *set, unsigned int index)
-{
-	return !READ_ONCE(set->chosen) || test_bit(index, set->calls);
-}
-
-/* Fills in @open, but for its serial and state. Returns whether @tr wants the call. */
-static __always_inline bool identify(struct trace_array *tr, struct open_call *open)
-{
-	struct pt_regs *regs = current_pt_regs();
-
-	if (!ftrace_trace_task(tr))
-		return false;
-
-	open->nr = syscall_get_nr(current, regs);
-	open->abi = syscall_current_abi(regs);
-	open->index = syscall_index(open->abi, open->nr);
-
-	return set_has(&tr->graph->syscall.filter, open->index);
-}
-
-/* What commit() needs. A snapshot can swap the instance's buffer in between. */
-struct reservation {
-	struct trace_buffer		*buffer;
-	struct ring_buffer_event	*event;		/* NULL on the fast path */
-};
-
-/* NULL if the record was refused. */
-static __always_inline void *reserve(struct trace_array *tr, int type, unsigned int size, u64 now,
-				     struct reservation *res)
-{
-	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
-	/* A call begins and ends with nothing disabled; what is now is the tracer's doing. */
-	const unsigned int trace_ctx = 0;
-	void *record;
-
-	res->buffer = buffer;
-	res->event = NULL;
-	if (unlikely(graph_cpu_disabled(tr)))
-		return NULL;
-
-	size = ALIGN(size, sizeof(u64));
-	record = graph_fast_reserve(buffer, type, size, trace_ctx, now);
-	if (unlikely(!record)) {
-		res->event = trace_buffer_lock_reserve(buffer, type, size, trace_ctx);
-		if (!res->event) {
-			trace_graph_count(tr, GRAPH_STAT_DROPPED);
-			return NULL;
-		}
-		record = ring_buffer_event_data(res->event);
-	}
-
-	/* The padding */
-	memset(record + size - sizeof(u64), 0, sizeof(u64));
-	return record;
-}
-
-static __always_inline void commit(const struct reservation *res)
-{
-	if (res->event)
-		trace_buffer_unlock_commit_nostack(res->buffer, res->event);
-	else
-		ring_buffer_fast_commit(res->buffer);
-}
-
-/* Calls begin and end in process context, so nothing else uses it on this CPU. */
-static struct syscall_data *fresh_data(struct trace_syscall *syscall)
-{
-	struct syscall_data *data = this_cpu_ptr(syscall->data);
-
-	data->size = 0;
-	data->incomplete = false;
-	return data;
-}
-
-static __always_inline void get_arguments(const struct open_call *open, unsigned long *args)
-{
-	unsigned int i;
-
-	syscall_get_arguments(current, current_pt_regs(), args);
-	if (BITS_PER_LONG > 32 && unlikely(syscall_abis[open->abi].short_regs)) {
-		for (i = 0; i < SYSCALL_NR_ARGS; i++)
-			args[i] = (u32)args[i];
-	}
-}
-
-/* Returns whether the record was written. @data can be NULL. */
-static __always_inline bool put_enter(struct trace_array *tr, const struct open_call *open,
-				      unsigned int flags, const struct syscall_data *data, u64 now)
-{
-	unsigned int size = data ? data->size : 0;
-	struct syscall_enter_entry *record;
-	struct reservation res;
-
-	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now,
-			 &res);
-	if (!record)
-		return false;
-
-	record->nr = open->nr;
-	record->serial = open->serial;
-	record->abi = open->abi;
-	record->flags = flags;
-	record->size = size;
-	get_arguments(open, record->args);
-	if (size)
-		memcpy(record->data, data->bytes, size);
-	commit(&res);
-
-	return true;
-}
-
-/* Likewise */
-static __always_inline bool put_exit(struct trace_array *tr, const struct open_call *open,
-				     unsigned int flags, const struct syscall_data *data,
-				     long result, u64 duration, u64 now)
-{
-	unsigned int size = data ? data->size : 0;
-	struct syscall_exit_entry *record;
-	struct reservation res;
-
-	record = reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size, now, &res);
-	if (!record)
-		return false;
-
-	record->nr = open->nr;
-	record->serial = open->serial;
-	record->abi = open->abi;
-	record->flags = flags;
-	record->size = size;
-	record->duration = duration;
-	record->ret = result;
-	if (size)
-		memcpy(record->data, data->bytes, size);
-	commit(&res);
-
-	return true;
-}
-
-/* Returns the record's flags, or a negative number if it was refused. */
-static noinline int write_enter(struct trace_array *tr, const struct open_call *open,
-				unsigned int flags, u64 now)
-{
-	struct trace_syscall *syscall = &tr->graph->syscall;
-	const struct syscall *call = &syscall_table[open->index];
-	bool fd_paths = syscall->flags.val & SYSCALL_OPT_FD_PATH;
-	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
-	struct syscall_data *data = NULL;
-	unsigned int guard;
-
-	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
-		get_arguments(open, args);
-		data = fresh_data(syscall);
-		guard = fgraph_hide_calls();
-		syscall_capture(data, &syscall_abis[open->abi], call, args,
-				READ_ONCE(syscall->buf_size), fd_paths);
-		fgraph_show_calls(guard);
-		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
-	}
-
-	return put_enter(tr, open, flags, data, now) ? flags : -ENOSPC;
-}
-
-static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		       long result, unsigned long origin, u64 duration, u64 now)
-{
-	struct trace_syscall *syscall = &tr->graph->syscall;
-	struct syscall_data *data = NULL;
-	unsigned int guard;
-
-	if (origin) {
-		data = fresh_data(syscall);
-		syscall_capture_origin(data, origin);
-		flags |= SYSCALL_REC_ORIGIN;
-	} else if ((syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
-		   (syscall_table[open->index].flags & CALL_GIVES_FD) &&
-		   !(flags & SYSCALL_REC_SECCOMP)) {
-		data = fresh_data(syscall);
-		guard = fgraph_hide_calls();
-		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
-		fgraph_show_calls(guard);
-	}
-
-	return put_exit(tr, open, flags, data, result, duration, now);
-}
-
-/* Write whatever is still owed of a call that has ended. */
-static void finish(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		   long result, unsigned long origin, u64 duration, u64 now)
-{
-	struct trace_errors *errors = &tr->graph->errors;
-	bool written = true, failed;
-	unsigned long irqs;
-
-	if (syscall_abis[open->abi].short_regs)
-		result = (int)result;
-	/* Without a type, a large result can pass for an int's error. */
-	if (!IS_ERR_VALUE(result))
-		origin = 0;
-
-	failed = IS_ERR_VALUE(result) && trace_errors_match(errors, result) &&
-		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);
-
-	if (likely(open->state == WRITTEN)) {
-		written = write_exit(tr, open, flags, result, origin, duration, now);
-	} else if (open->state == WRITTEN_IN_PART || failed || (flags & SYSCALL_REC_SECCOMP)) {
-		/* With no event between them, the two make one line. */
-		local_irq_save(irqs);
-		if (open->state == WRITTEN_IN_PART)
-			write_enter(tr, open, flags | SYSCALL_REC_REPEAT, now);
-		else if (open->state == HELD_BACK)
-			written = write_enter(tr, open, flags, now) >= 0;
-		written = written && write_exit(tr, open, flags, result, origin, duration, now);
-		local_irq_restore(irqs);
-	}
-
-	if (failed && written)
-		trace_errors_fire(errors, tr);
-}
-
-static void before_exec(struct trace_array *tr, struct open_call *open, u64 now)
-{
-	if (open->state == WRITTEN_IN_PART) {
-		write_enter(tr, open, SYSCALL_REC_REPEAT, now);
-		open->state = WRITTEN;
-	} else if (open->state == HELD_BACK) {
-		open->state = HELD_BACK_AND_GONE;
-	}
-}
-
-/* A function that is entered during a call. Returns whether to accept it. */
-static noinline int inner_entry(struct trace_array *tr, struct fgraph_entry *entry)
-{
-	struct syscall_task *task = syscall_task_of(entry->state);
-
-	if (entry->trace.func == exec_site)
-		before_exec(tr, &task->open, fgraph_calltime(entry));
-
-	return task->track.root &&
-	       error_track_enter(&task->track, syscall_origin_pool(tr), entry) != TRACK_SKIP;
-}
-
-static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
-{
-	struct fgraph_entry *entry = fgraph_entry_of(trace);
-	struct syscall_task *task = syscall_task_of(entry->state);
-	struct trace_array *tr = gops->private;
-	u32 options = READ_ONCE(tr->graph->syscall.flags.val);
-	const struct syscall *call;
-	struct open_call open;
-	int flags;
-
-	if (unlikely(trace->depth))
-		return inner_entry(tr, entry);
-
-	/* Not into @task yet: this may be an interrupt, while a call begins or ends. */
-	if (!identify(tr, &open))
-		return 0;
-
-	call = &syscall_table[open.index];
-	if (unlikely(trace->func != call->site))
-		return 0;
-
-	open.serial = fgraph_calltime(entry);
-	if (options & SYSCALL_OPT_ERRORS) {
-		open.state = HELD_BACK;
-	} else if (!(call->flags & CALL_HAS_COPIES) && !(options & SYSCALL_OPT_FD_PATH)) {
-		if (!put_enter(tr, &open, 0, NULL, entry->calltime))
-			return 0;
-		open.state = WRITTEN;
-	} else {
-		flags = write_enter(tr, &open, 0, entry->calltime);
-		if (flags < 0)
-			return 0;
-		open.state = flags & SYSCALL_REC_INCOMPLETE ? WRITTEN_IN_PART : WRITTEN;
-	}
-
-	if (unlikely(call->flags & CALL_NEVER_RETURNS))
-		return 0;
-
-	task->open = open;
-	if (unlikely(options & SYSCALL_OPT_ORIGIN) && !(call->flags & CALL_NEVER_FAILS) &&
-	    syscall_origin_pool(tr))
-		error_track_begin(&task->track, syscall_origin_pool(tr), entry);
-	return 1;
-}
-
-/* A return during a call that has a chain. Returns the origin, once the call has failed. */
-static noinline unsigned long tracked_return(struct trace_array *tr, struct error_track *track,
-					     struct ftrace_graph_ret *trace)
-{
-	struct chain_pool *pool = syscall_origin_pool(tr);
-	unsigned long origin;
-
-	if (!error_track_leave(track, pool, trace))
-		return 0;
-
-	origin = chain_origin(pool, &track->chain);
-	if (!origin && IS_ERR_VALUE(trace->retval))
-		trace_graph_count(tr, GRAPH_STAT_CHAIN_LOST);
-	error_track_end(track, pool);
-
-	/* Without the option, part of the call may have gone unseen. */
-	return tr->graph->syscall.flags.val & SYSCALL_OPT_ORIGIN ? origin : 0;
-}
-
-static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
-{
-	struct syscall_task *task = syscall_task_of(fgraph_return_of(trace)->state);
-	u64 duration = trace->rettime - trace->calltime;
-	struct trace_array *tr = gops->private;
-	struct open_call *open = &task->open;
-	unsigned long origin = 0;
-
-	if (unlikely(task->track.root || task->track.ignored)) {
-		origin = tracked_return(tr, &task->track, trace);
-		if (trace->depth)
-			return;
-	}
-
-	/* A plain success, the same in 32 bits as in 64, leaves finish() nothing to decide. */
-	if (likely(open->state == WRITTEN && trace->retval <= INT_MAX &&
-		   !(tr->graph->syscall.flags.val & SYSCALL_OPT_FD_PATH)))
-		put_exit(tr, open, 0, NULL, trace->retval, duration, trace->rettime);
-	else
-		finish(tr, open, 0, trace->retval, origin, duration, trace->rettime);
-}
-
-static void syscall_abandon(struct fgraph_task_state *state, struct fgraph_ops *gops)
-{
-	error_track_end(&syscall_task_of(state)->track, syscall_origin_pool(gops->private));
-}
-
-static void syscall_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
-			 struct fgraph_ops *gops)
-{
-	struct open_call open;
-
-	if (!trace->depth && identify(gops->private, &open) &&
-	    trace->func == syscall_table[open.index].site)
-		trace_graph_count(gops->private, why);
-}
-
-/* Such a call never reaches its function. */
-static void syscall_refused(void *data, bool has_result)
-{
-	unsigned int flags = SYSCALL_REC_SECCOMP | (has_result ? 0 : SYSCALL_REC_NO_RESULT);
-	long result = has_result ? syscall_get_return_value(current, current_pt_regs()) : 0;
-	struct open_call open = { .state = HELD_BACK };
-	struct trace_array *tr = data;
-	struct trace_syscall *syscall = &tr->graph->syscall;
-	u64 now;
-
-	if (!identify(tr, &open))
-		return;
-
-	/* A signal instead of a result is a failure that no errno stands for. */
-	if ((syscall->flags.val & SYSCALL_OPT_ERRORS) && has_result &&
-	    !(IS_ERR_VALUE(result) && trace_errors_match(&tr->graph->errors, result)))
-		return;
-
-	if ((syscall->flags.val & SYSCALL_OPT_ORIGIN) && (!has_result || IS_ERR_VALUE(result)))
-		flags |= SYSCALL_REC_ORIGIN;
-
-	now = fgraph_clock();
-	open.serial = now;
-	finish(tr, &open, flags, result, 0, 0, now);
-}
+unsigned long syscall_exec_site __ro_after_init;
 
 static int compare_sites(const void *a, const void *b)
 {
@@ -459,14 +34,15 @@ static int hook_set(struct fgraph_ops *gops, const struct syscall_set *set, u32 
 		return -ENOMEM;
 
 	for (i = 0; i < syscall_table_size; i++) {
-		if (syscall_table[i].site && set_has(set, i))
+		if (syscall_table[i].site && syscall_set_has(set, i))
 			sites[count++] = syscall_table[i].site;
 	}
 
 	/* Also when no call is chosen, since an empty filter would hook everything. */
 	for (i = 0; i < syscall_table_size; i++) {
-		if (!count || ((syscall_table[i].flags & CALL_EXECUTES) && set_has(set, i))) {
-			sites[count++] = exec_site;
+		if (!count ||
+		    ((syscall_table[i].flags & CALL_EXECUTES) && syscall_set_has(set, i))) {
+			sites[count++] = syscall_exec_site;
 			break;
 		}
 	}
@@ -576,10 +152,7 @@ void trace_syscall_init(struct trace_syscall *syscall)
 	syscall->buf_size = 32;
 	syscall->flags.opts = syscall_opts;
 	syscall->gops.name = "syscall";
-	syscall->gops.entryfunc = syscall_entry;
-	syscall->gops.retfunc = syscall_return;
-	syscall->gops.missfunc = syscall_miss;
-	syscall->gops.abandonfunc = syscall_abandon;
+	syscall_set_callbacks(&syscall->gops);
 }
 
 /* For the filter that release() had no memory to empty. */
@@ -619,8 +192,8 @@ static struct tracer syscall_tracer __tracer_data = {
 
 static int __init syscall_tracer_init(void)
 {
-	exec_site = ftrace_site_of((unsigned long)begin_new_exec);
-	if (!exec_site)
+	syscall_exec_site = ftrace_site_of((unsigned long)begin_new_exec);
+	if (!syscall_exec_site)
 		return -ENODEV;
 
 	return syscall_table_init() ?: syscall_print_init() ?: register_tracer(&syscall_tracer);
