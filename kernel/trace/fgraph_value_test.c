@@ -5,6 +5,7 @@
  *
  *   types   a function of each return type is made to return N
  *   args    value_test_takes() gets N, a flag and the N-th of some strings
+ *   mapped  the same, but the string is in a mapping, as a device's registers are
  *   fail    value_test_root() returns N, which value_test_origin() has made up
  *   busy    the same, but the origin spins through some interrupts first
  *   nap     the same, but the origin sleeps first
@@ -12,6 +13,7 @@
 #include <linux/delay.h>
 #include <linux/jiffies.h>
 #include <linux/module.h>
+#include <linux/vmalloc.h>
 
 /* Through a pointer, so that the compiler can neither clone nor see into it. */
 #define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
@@ -105,6 +107,19 @@ static long notrace call_with_args(long n)
 	return 0;
 }
 
+static long notrace call_with_mapping(long n)
+{
+	char *text = vmalloc(PAGE_SIZE);
+
+	if (!text)
+		return -ENOMEM;
+
+	strscpy(text, "mapped", PAGE_SIZE);
+	CALL(value_test_takes, -n, n & 1, text);
+	vfree(text);
+	return 0;
+}
+
 static noinline long value_test_origin(long result, enum value_test_wait wait)
 {
 	unsigned long end = jiffies + msecs_to_jiffies(WAIT_MSECS);
@@ -167,6 +182,7 @@ static const struct kernel_param_ops workload_ops = { .set = run_workload };
 
 module_param_cb(types, &workload_ops, call_each_type, 0200);
 module_param_cb(args, &workload_ops, call_with_args, 0200);
+module_param_cb(mapped, &workload_ops, call_with_mapping, 0200);
 module_param_cb(fail, &workload_ops, call_to_fail, 0200);
 module_param_cb(busy, &workload_ops, call_to_spin, 0200);
 module_param_cb(nap, &workload_ops, call_to_nap, 0200);
