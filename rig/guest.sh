@@ -6,7 +6,7 @@
 new_root() {
 	local root=$1 objects=$2 module
 
-	need cpio "$EMULATOR" "$LIBC"
+	need cpio "$EMULATOR" "$COMPILER" "$LIBC"
 	mkdir -p "$root"/{bin,dev,proc,sys,tmp,mnt,lib/modules}
 	# shellcheck disable=SC2153 # lib.sh sets ROOT
 	cp "$("$ROOT/rig/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
