@@ -43,10 +43,6 @@ void trace_load_symbols(struct trace *trace);
 
 /* target.c */
 #define TARGET_OPTIONS	"+p:ah"
-#define TARGET_LONG_OPTIONS				\
-	{ "pid", required_argument, NULL, 'p' },	\
-	{ "all", no_argument, NULL, 'a' },		\
-	{ "help", no_argument, NULL, 'h' }
 
 void target_option(int option, const char *argument);
 void target_prepare(char **command);

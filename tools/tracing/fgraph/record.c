@@ -29,7 +29,9 @@ static void parse_arguments(int argc, char **argv)
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
-		TARGET_LONG_OPTIONS,
+		{ "pid", required_argument, NULL, 'p' },
+		{ "all", no_argument, NULL, 'a' },
+		{ "help", no_argument, NULL, 'h' },
 		{ }
 	};
 	int option;

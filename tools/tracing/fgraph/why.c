@@ -38,7 +38,9 @@ static void parse_arguments(int argc, char **argv)
 		{ "full", no_argument, NULL, 'f' },
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
-		TARGET_LONG_OPTIONS,
+		{ "pid", required_argument, NULL, 'p' },
+		{ "all", no_argument, NULL, 'a' },
+		{ "help", no_argument, NULL, 'h' },
 		{ }
 	};
 	int option;
