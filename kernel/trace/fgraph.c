@@ -13,7 +13,7 @@
 #include <linux/rcupdate.h>
 #include <linux/suspend.h>
 
-#include "fgraph_internal.h"
+#include "fgraph/core/internal.h"
 #include "ftrace_internal.h"
 
 /* Serializes registration. Nests outside ftrace_lock. */

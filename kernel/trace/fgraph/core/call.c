@@ -11,8 +11,8 @@
 #include <linux/ptrace.h>
 #include <linux/static_call.h>
 
-#include "fgraph_internal.h"
-#include "ftrace_internal.h"
+#include "../../ftrace_internal.h"
+#include "internal.h"
 
 /*
  * Inside the core, current->graph_guard holds the interrupt context, and how

@@ -11,7 +11,7 @@
 #include <trace/events/sched.h>
 #include <xen/xen.h>
 
-#include "fgraph_internal.h"
+#include "internal.h"
 
 static_assert(FGRAPH_MAX_FRAMES >= 128);
 static_assert(FGRAPH_MAX_FRAMES <= FTRACE_RETFUNC_DEPTH);

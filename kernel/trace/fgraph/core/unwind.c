@@ -9,7 +9,7 @@
 #include <linux/export.h>
 #include <linux/preempt.h>
 
-#include "fgraph_internal.h"
+#include "internal.h"
 
 /* The live frame at @offset, which must be below @above; else NULL. */
 static struct ftrace_ret_stack *fgraph_frame_at(struct fgraph_stack *stack, unsigned int offset,

@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
-#include "error_chain.h"
+#include "chain.h"
 
 /* A CPU keeps so many levels for its next root, and all CPUs this share of the pool. */
 #define SPARE_LEVELS	16

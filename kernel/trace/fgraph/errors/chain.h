@@ -26,7 +26,7 @@
 #include <linux/minmax.h>
 #include <linux/percpu.h>
 
-#include "func_type.h"
+#include "../types/func_type.h"
 
 /* The open call, and those before it that return a value. A power of two. */
 #define CHAIN_CALLS	8

@@ -4,8 +4,8 @@
  */
 #include <linux/kallsyms.h>
 
-#include "error_track.h"
-#include "ftrace_site.h"
+#include "../types/call_site.h"
+#include "track.h"
 
 /*
  * An interrupt comes and goes through these, with interrupts off, while

@@ -8,8 +8,8 @@
 
 #include <linux/irqflags.h>
 
-#include "error_chain.h"
-#include "fgraph_internal.h"
+#include "../core/internal.h"
+#include "chain.h"
 
 /**
  * struct error_track - where a task is, in a user's &fgraph_task_state.data

@@ -9,7 +9,7 @@
 #include <asm/sections.h>
 #include <asm/tlb.h>
 
-#include "trace_graph.h"
+#include "../instance/instance.h"
 
 /* The most that graph_detail_take() writes with these options. */
 unsigned int graph_detail_size(u32 flags)

@@ -6,7 +6,7 @@
 #ifndef _KERNEL_TRACE_GRAPH_DETAIL_H
 #define _KERNEL_TRACE_GRAPH_DETAIL_H
 
-#include "func_type.h"
+#include "../types/func_type.h"
 
 struct fgraph_entry;
 

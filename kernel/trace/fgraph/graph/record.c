@@ -5,7 +5,7 @@
  */
 #include <linux/hardirq.h>
 
-#include "trace_graph.h"
+#include "../instance/instance.h"
 
 /* Where the buffer rounds a record's size up, what it adds would be an older one's bytes. */
 static void zero_padding(void *record, unsigned int size)

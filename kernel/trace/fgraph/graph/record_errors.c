@@ -3,8 +3,8 @@
  * funcgraph-errors: function_graph's recorder that writes only the chains of
  * roots that fail.
  */
-#include "error_track.h"
-#include "trace_graph.h"
+#include "../errors/track.h"
+#include "../instance/instance.h"
 
 /**
  * struct errors_task - a task's &fgraph_task_state.data

@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 #include <asm/sections.h>
 
-#include "trace_graph.h"
+#include "../instance/instance.h"
 
 #define NAME_BITS	10
 #define DURATION_DIGITS	7

@@ -4,8 +4,8 @@
  */
 #include <linux/errname.h>
 
-#include "trace_escape.h"
-#include "trace_graph.h"
+#include "../instance/instance.h"
+#include "../tracefs/escape.h"
 
 static void print_error(struct trace_seq *s, int error)
 {

@@ -4,9 +4,9 @@
  */
 #include <linux/errname.h>
 
-#include "error_track.h"
-#include "trace_file.h"
-#include "trace_graph.h"
+#include "../errors/track.h"
+#include "../tracefs/file.h"
+#include "instance.h"
 
 #define DEFAULT_POOL_KB	16384
 #define MIN_POOL_KB	4

@@ -7,8 +7,8 @@
 #include <linux/seq_file.h>
 #include <linux/tracefs.h>
 
-#include "trace_file.h"
-#include "trace_graph.h"
+#include "../tracefs/file.h"
+#include "instance.h"
 
 static const char * const stat_names[GRAPH_NR_STATS] = {
 	[FGRAPH_MISS_TOO_DEEP]	= "too_deep",

@@ -6,9 +6,9 @@
 #include <linux/percpu.h>
 #include <linux/slab.h>
 
-#include "ftrace_internal.h"
-#include "trace_graph.h"
-#include "trace_refusal.h"
+#include "../../ftrace_internal.h"
+#include "../tracefs/refusal.h"
+#include "instance.h"
 
 #define GRAPH_DEFAULT_FLAGS	(TRACE_GRAPH_PRINT_CPU | TRACE_GRAPH_PRINT_OVERHEAD |	\
 				 TRACE_GRAPH_PRINT_DURATION | TRACE_GRAPH_PRINT_IRQS |	\

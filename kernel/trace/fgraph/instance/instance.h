@@ -5,12 +5,12 @@
 #ifndef _KERNEL_TRACE_GRAPH_H
 #define _KERNEL_TRACE_GRAPH_H
 
-#include "fgraph_internal.h"
-#include "ring_buffer_fast.h"
-#include "syscall/instance.h"
-#include "trace.h"
-#include "trace_errors.h"
-#include "trace_graph_detail.h"
+#include "../../ring_buffer_fast.h"
+#include "../../trace.h"
+#include "../core/internal.h"
+#include "../graph/detail.h"
+#include "errors.h"
+#include "syscall.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 

@@ -7,7 +7,7 @@
 
 #include <linux/fgraph.h>
 
-#include "../trace.h"
+#include "../../trace.h"
 
 #ifdef CONFIG_SYSCALL_TRACER
 

@@ -1,14 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0
 
-# Do not instrument the tracer itself.
-ccflags-remove-y += $(CC_FLAGS_FTRACE)
-KCSAN_SANITIZE := n
+include $(srctree)/kernel/trace/fgraph/Makefile.notrace
 
 ccflags-y += -I$(objtree)/$(obj)
 
 obj-y += abi_$(SRCARCH).o table.o specs.o symbols.o
 obj-y += tracer.o record.o capture.o decode.o print.o filter.o
-obj-$(CONFIG_FTRACE_STARTUP_TEST) += selftest.o
 
 # names-ABI.h comes from the __NR_ macros of one header, with these flags.
 header-x86-64		:= asm/unistd_64.h

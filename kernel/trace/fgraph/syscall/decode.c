@@ -15,7 +15,7 @@
 #include <linux/un.h>
 #include <asm/unaligned.h>
 
-#include "../trace_escape.h"
+#include "../tracefs/escape.h"
 #include "syscall.h"
 
 /* What a string leaves to each later argument: any number, or any list of flags. */

@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 #include <linux/sort.h>
 
-#include "../trace_file.h"
+#include "../tracefs/file.h"
 #include "syscall.h"
 
 static const char * const class_names[] = {

@@ -5,7 +5,7 @@
  */
 #include <linux/slab.h>
 
-#include "../trace_output.h"
+#include "../../trace_output.h"
 #include "syscall.h"
 
 /*

@@ -13,7 +13,7 @@
 #include <linux/sched/task_stack.h>
 #include <asm/syscall.h>
 
-#include "../error_track.h"
+#include "../errors/track.h"
 #include "syscall.h"
 
 /**

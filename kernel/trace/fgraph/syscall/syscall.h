@@ -19,7 +19,7 @@
 #include <linux/sys_ni.h>
 #include <linux/syscalls.h>
 
-#include "../trace_graph.h"
+#include "../instance/instance.h"
 
 #define SYSCALL_NR_ARGS		SYSCALL_DEFINE_MAXARGS
 

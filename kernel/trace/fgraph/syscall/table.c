@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 #include <trace/syscall.h>
 
-#include "../ftrace_site.h"
+#include "../types/call_site.h"
 #include "syscall.h"
 
 struct syscall *syscall_table __ro_after_init;

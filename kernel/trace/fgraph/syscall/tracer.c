@@ -7,7 +7,7 @@
 #include <linux/sort.h>
 #include <trace/events/seccomp.h>
 
-#include "../ftrace_site.h"
+#include "../types/call_site.h"
 #include "syscall.h"
 
 /* The last moment at which execve's arguments, all faulted in by now, can be read. */

@@ -12,8 +12,8 @@
 #include <linux/slab.h>
 #include <linux/stacktrace.h>
 
-#include "fgraph_internal.h"
-#include "trace.h"
+#include "../../trace.h"
+#include "../core/internal.h"
 
 /* Called through pointers, so that the compiler can neither clone nor see into them. */
 #define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)

@@ -7,8 +7,8 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
-#include "ftrace_site.h"
-#include "trace_graph.h"
+#include "../instance/instance.h"
+#include "../types/call_site.h"
 
 #define TYPED		IS_ENABLED(CONFIG_FUNCTION_GRAPH_TYPES)
 #define IF_64(a, b)	(BITS_PER_LONG == 64 ? (a) : (b))

@@ -8,8 +8,8 @@
 #include <linux/sizes.h>
 #include <linux/trace_clock.h>
 
-#include "ring_buffer_fast.h"
-#include "trace.h"
+#include "../../ring_buffer_fast.h"
+#include "../../trace.h"
 
 #define TIMER_PERIOD_NS		(200 * NSEC_PER_USEC)
 #define RECORDS_PER_ROUND	4000

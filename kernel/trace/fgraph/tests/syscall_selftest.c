@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 #include <asm/syscall.h>
 
-#include "syscall.h"
+#include "../syscall/syscall.h"
 
 #define UNKNOWN_NR	9999
 

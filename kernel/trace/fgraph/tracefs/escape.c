@@ -5,7 +5,7 @@
 #include <linux/ctype.h>
 #include <linux/string.h>
 
-#include "trace_escape.h"
+#include "escape.h"
 
 /*
  * As in a C string, in the way that strace does it. @quote is the character that

@@ -6,9 +6,9 @@
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
-#include "trace.h"
-#include "trace_file.h"
-#include "trace_word.h"
+#include "../../trace.h"
+#include "file.h"
+#include "word.h"
 
 #define MAX_WORD_SIZE	63
 #define MAX_LIST_SIZE	SZ_64K

@@ -9,7 +9,7 @@
 #include <linux/fs.h>
 #include <linux/seq_file.h>
 
-#include "trace_refusal.h"
+#include "refusal.h"
 
 static inline struct trace_array *trace_file_instance(struct file *file)
 {

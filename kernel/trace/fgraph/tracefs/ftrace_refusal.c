@@ -9,9 +9,9 @@
 #include <linux/seq_buf.h>
 #include <linux/slab.h>
 
-#include "ftrace_internal.h"
-#include "trace.h"
-#include "trace_refusal.h"
+#include "../../ftrace_internal.h"
+#include "../../trace.h"
+#include "refusal.h"
 
 #define MAX_NEAR_MISSES	6
 #define MESSAGE_SIZE	((MAX_NEAR_MISSES + 2) * KSYM_NAME_LEN)

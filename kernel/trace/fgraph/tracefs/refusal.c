@@ -8,9 +8,9 @@
 #include <linux/string_helpers.h>
 #include <linux/uaccess.h>
 
-#include "trace.h"
-#include "trace_refusal.h"
-#include "trace_word.h"
+#include "../../trace.h"
+#include "refusal.h"
+#include "word.h"
 
 /* How much of a refused write is shown, and the longest number that is read. */
 #define SHOWN_SIZE	64

@@ -6,8 +6,8 @@
 #include <linux/ctype.h>
 #include <linux/uaccess.h>
 
-#include "trace.h"
-#include "trace_word.h"
+#include "../../trace.h"
+#include "word.h"
 
 /* Whether @word ends inside a glob's class, in which a comma or '#' is itself. */
 static bool ends_in_brackets(const char *word)

@@ -16,7 +16,7 @@
 #include <linux/trace_clock.h>
 #include <asm/sections.h>
 
-#include "ftrace_site.h"
+#include "call_site.h"
 #include "func_type.h"
 
 /**

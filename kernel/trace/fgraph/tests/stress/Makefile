@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 
+include $(srctree)/kernel/trace/fgraph/Makefile.notrace
+
 # Only the probes are there to be traced.
-ccflags-remove-y += $(CC_FLAGS_FTRACE)
 CFLAGS_probe.o = $(CC_FLAGS_FTRACE)
 
 obj-$(CONFIG_FGRAPH_TEST) += fgraph_stress.o
