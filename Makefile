@@ -20,7 +20,7 @@ help:
 	@echo 'Sources and kernels stay in $$FGRAPH_CACHE, by default ~/.cache/fgraph.'
 
 demo shell:
-	@rig/run $@
+	@rig/vm/run $@
 
 test:
 	@rig/test $(T)
@@ -29,13 +29,13 @@ test-all:
 	@rig/test --all
 
 apply:
-	@rig/apply "$$LINUX"
+	@rig/tree/apply "$$LINUX"
 
 series:
-	@rig/series "$$OUT"
+	@rig/tree/series "$$OUT"
 
 deb:
-	@rig/deb
+	@rig/package/deb
 
 lint:
 	@rig/lint
@@ -44,4 +44,4 @@ bench:
 	@bench/run $(B)
 
 edit refresh:
-	@rig/queue $@
+	@rig/tree/queue $@

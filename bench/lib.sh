@@ -4,7 +4,7 @@
 # shellcheck source=rig/lib.sh
 . "$(dirname "$0")/../rig/lib.sh"
 . "$ROOT/rig/arch.sh"
-. "$ROOT/rig/guest.sh"
+. "$ROOT/rig/vm/guest.sh"
 
 make_scratch
 unset KVM

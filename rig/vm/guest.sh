@@ -9,11 +9,11 @@ new_root() {
 	need cpio "$EMULATOR" "$COMPILER" "$LIBC"
 	mkdir -p "$root"/{bin,dev,proc,sys,tmp,mnt,lib/modules}
 	# shellcheck disable=SC2153 # lib.sh sets ROOT
-	cp "$("$ROOT/rig/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
+	cp "$("$ROOT/rig/tree/fetch" busybox "$DEBARCH")" "$root/bin/busybox"
 	ln -s busybox "$root/bin/sh"
-	cp "$ROOT/rig/guest/init" "$root/init"
-	cp "$ROOT"/rig/guest/*-job "$root/bin"
-	add_program "$root/bin" "$ROOT/rig/guest/chrt.c"
+	cp "$ROOT/rig/vm/guest/init" "$root/init"
+	cp "$ROOT"/rig/vm/guest/*-job "$root/bin"
+	add_program "$root/bin" "$ROOT/rig/vm/guest/chrt.c"
 	while read -r module; do
 		cp "$objects/$module" "$root/lib/modules"
 	done <"$objects/modules.order"
@@ -44,7 +44,7 @@ add_host_program() {
 # add_command DIR: fgraph, likewise.
 add_command() {
 	guest_runs_host_programs || return 0
-	"$ROOT/rig/build-command" "$SCRATCH/command"
+	"$ROOT/rig/build/command" "$SCRATCH/command"
 	add_linked "$1" "$SCRATCH/command/fgraph"
 }
 
