@@ -15,8 +15,14 @@ INCLUDES	= $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)
 OWN_CFLAGS	= -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(INCLUDES) \
 		  -Wall -Wextra -Wno-unused-parameter -Wshadow -Wmissing-prototypes
 
-SOURCES		:= $(wildcard *.c)
-OBJECTS		:= $(SOURCES:%.c=$(O)/%.o)
+# Each folder's Makefile adds to "objects". cmds/main.c says what the folders are for.
+FOLDERS		:= cmds report live dat model util
+objects		:=
+include $(FOLDERS:%=%/Makefile)
+
+SOURCES		:= $(objects:.o=.c)
+HEADERS		:= $(wildcard $(FOLDERS:%=%/*.h))
+OBJECTS		:= $(objects:%=$(O)/%)
 
 .PHONY: all install uninstall clean libraries sparse
 all: $(O)/fgraph
@@ -24,12 +30,12 @@ all: $(O)/fgraph
 libraries:
 	@$(PKG_CONFIG) --print-errors --exists $(LIBRARIES) || \
 		{ echo "On Debian: apt install $(DEBIAN_PACKAGES)" >&2; exit 1; }
-	@mkdir -p $(O)
+	@mkdir -p $(FOLDERS:%=$(O)/%)
 
 $(O)/fgraph: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $$($(PKG_CONFIG) --libs $(LIBRARIES))
 
-$(O)/%.o: %.c $(wildcard *.h) Makefile | libraries
+$(O)/%.o: %.c $(HEADERS) $(MAKEFILE_LIST) | libraries
 	$(CC) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
 sparse: libraries

@@ -5,12 +5,16 @@
 #ifndef FGRAPH_COMMANDS_H
 #define FGRAPH_COMMANDS_H
 
-#include "util.h"
+#include "../util/util.h"
 
 int command_why(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_report(int argc, char **argv);
 
+/* The short options that why and record share, for getopt_long() */
+#define COMMON_OPTIONS	"+p:ah"
+
+void common_option(int option, const char *argument);
 __noreturn void show_help(void);
 
 #endif /* FGRAPH_COMMANDS_H */

@@ -2,15 +2,18 @@
 /*
  * fgraph: why a system call failed, and where the kernel's time went.
  *
- *   why.c, why_text.c, source.c   fgraph why
- *   record.c, dat_write.c         fgraph record
- *   report.c, report_*.c          fgraph report
- *   instance.c, target.c          the running kernel, and whom to trace in it
- *   dat.c, dat_input.c, ...       a recording
- *   pages.c, metadata.c           from either to records
- *   calls.c, chain.c              from records to calls, and to error chains
- *   functions.c, btf.c            names and types
+ *   cmds/     the subcommands: options in, exit status out
+ *   live/     the running kernel: instances, the tasks to trace, types and source lines
+ *   dat/      reading and writing trace.dat
+ *   report/   one file for each kind of output
+ *   model/    records, calls, error chains, symbols and types; it does no I/O
+ *   util/     messages, memory, hash tables, escaping and output files
+ *
+ * A folder may use only those to its right, so report/, live/ and dat/ do not use each other:
+ *
+ *   cmds -> report, live, dat -> model -> util
  */
+#include "../live/live.h"
 #include "commands.h"
 
 #define VERSION	"1.0"
@@ -60,6 +63,16 @@ void show_help(void)
 	fputs(help, stdout);
 	output_commit(stdout);
 	exit(EXIT_SUCCESS);
+}
+
+/* Handle one of COMMON_OPTIONS, or an option that getopt_long() has rejected. */
+void common_option(int option, const char *argument)
+{
+	if (option == 'h')
+		show_help();
+	if (option != 'p' && option != 'a')
+		bad_usage(NULL);
+	target_option(option, argument);
 }
 
 int main(int argc, char **argv)

@@ -6,8 +6,9 @@
 #include <getopt.h>
 #include <tracefs.h>
 
+#include "../dat/dat.h"
+#include "../live/live.h"
 #include "commands.h"
-#include "live.h"
 
 #define PERIOD_MS	10
 /* From one CPU, before the others have their turn */
@@ -17,8 +18,13 @@ static struct strings roots, functions;
 static const char *output_path, *depth;
 static u64 min_time;
 
+static char *read_tracefs(const char *path)
+{
+	return instance_read(NULL, path);
+}
+
 static struct trace trace;
-static struct recording recording = { .trace = &trace };
+static struct recording recording = { .trace = &trace, .read_tracefs = read_tracefs };
 static u64 pages_saved;
 
 static void parse_arguments(int argc, char **argv)
@@ -37,7 +43,7 @@ static void parse_arguments(int argc, char **argv)
 	int option;
 	u64 number;
 
-	while ((option = getopt_long(argc, argv, TARGET_OPTIONS "o:g:l:D:", options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "o:g:l:D:", options, NULL)) != -1) {
 		switch (option) {
 		case 'o':
 			output_path = optarg;
@@ -56,7 +62,7 @@ static void parse_arguments(int argc, char **argv)
 			min_time = parse_time(optarg);
 			break;
 		default:
-			target_option(option, optarg);
+			common_option(option, optarg);
 		}
 	}
 	if (!output_path)

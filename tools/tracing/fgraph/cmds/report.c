@@ -7,7 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "calls.h"
+#include "../dat/dat.h"
+#include "../report/report.h"
 #include "commands.h"
 
 #define RECORDS_PER_CHECK	4096

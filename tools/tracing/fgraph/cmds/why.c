@@ -7,8 +7,8 @@
 #include <getopt.h>
 #include <unistd.h>
 
+#include "../live/live.h"
 #include "commands.h"
-#include "live.h"
 #include "why.h"
 
 #define PERIOD_MS	20
@@ -45,7 +45,7 @@ static void parse_arguments(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = getopt_long(argc, argv, TARGET_OPTIONS "e:", options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:", options, NULL)) != -1) {
 		switch (option) {
 		case 'e':
 			add_list_option(&errors, option, optarg, "an errno, such as EINVAL");
@@ -63,7 +63,7 @@ static void parse_arguments(int argc, char **argv)
 			json = true;
 			break;
 		default:
-			target_option(option, optarg);
+			common_option(option, optarg);
 		}
 	}
 }

@@ -7,7 +7,7 @@
 #ifndef FGRAPH_WHY_H
 #define FGRAPH_WHY_H
 
-#include "calls.h"
+#include "../model/chain.h"
 
 /**
  * struct cause - what the graph has of a failed call
@@ -63,9 +63,5 @@ struct failure *failure_parse(const char *line);
 void findings_add(struct failure *failure, struct cause *cause);
 u64 findings_count(void);
 void findings_print(struct trace *trace, FILE *out, bool json);
-
-/* source.c */
-void source_open(const char *vmlinux, struct trace *trace);
-void source_find(struct function *function, int error, struct strings *lines);
 
 #endif /* FGRAPH_WHY_H */

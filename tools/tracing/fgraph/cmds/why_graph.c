@@ -5,7 +5,8 @@
 #include <event-parse.h>
 #include <tracefs.h>
 
-#include "live.h"
+#include "../live/live.h"
+#include "../report/report.h"
 #include "why.h"
 
 /* The manual states these. */

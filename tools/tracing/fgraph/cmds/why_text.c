@@ -2,6 +2,8 @@
 /*
  * fgraph why: reading the syscall tracer's lines, and printing what was found.
  */
+#include "../live/live.h"
+#include "../report/report.h"
 #include "why.h"
 
 /* A line begins with the task's name, padded on the left, and a dash. */

@@ -9,7 +9,8 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "dat_input.h"
+#include "dat.h"
+#include "input.h"
 
 /* The manual states these. */
 #define MAX_SECTION_SIZE	(256 << 20)

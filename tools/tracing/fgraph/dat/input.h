@@ -5,7 +5,7 @@
 #ifndef FGRAPH_DAT_INPUT_H
 #define FGRAPH_DAT_INPUT_H
 
-#include "trace.h"
+#include "../model/trace.h"
 
 /* From @at to @end of the file or, if there are @bytes, of those. */
 struct input {

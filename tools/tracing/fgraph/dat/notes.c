@@ -11,7 +11,7 @@
  * Numbers but the first are in hex. A line of another kind is passed over; the
  * version changes only if that would give a wrong report.
  */
-#include "trace.h"
+#include "dat.h"
 
 #define NOTES_HEADING	"fgraph-notes "
 #define NOTES_VERSION	1

@@ -4,7 +4,8 @@
  * it. Not through libtracecmd, which crashes on a damaged file, and has no public
  * way to read an option or to write a file.
  */
-#include "dat_input.h"
+#include "dat.h"
+#include "input.h"
 
 #define MAX_CPUS		8192
 #define MAX_BUFFERS		256

@@ -3,7 +3,7 @@
  * Writing a trace.dat of version 6, which every trace-cmd and KernelShark reads. It
  * has this machine's byte order, and only the symbols and formats that it needs.
  */
-#include "live.h"
+#include "dat.h"
 
 static void put_number(FILE *out, u64 value, size_t size)
 {
@@ -35,26 +35,26 @@ static void put_sized(FILE *out, char *text, size_t size_size)
 	free(text);
 }
 
-static void put_tracefs_file(FILE *out, const char *path)
+static void put_tracefs_file(FILE *out, struct recording *recording, const char *path)
 {
-	put_sized(out, instance_read(NULL, path), 8);
+	put_sized(out, recording->read_tracefs(path), 8);
 }
 
-static void put_formats(FILE *out)
+static void put_formats(FILE *out, struct recording *recording)
 {
 	put_name(out, "header_page");
-	put_tracefs_file(out, "events/header_page");
+	put_tracefs_file(out, recording, "events/header_page");
 	put_name(out, "header_event");
-	put_tracefs_file(out, "events/header_event");
+	put_tracefs_file(out, recording, "events/header_event");
 
 	put_number(out, 2, 4);
-	put_tracefs_file(out, "events/ftrace/funcgraph_entry/format");
-	put_tracefs_file(out, "events/ftrace/funcgraph_exit/format");
+	put_tracefs_file(out, recording, "events/ftrace/funcgraph_entry/format");
+	put_tracefs_file(out, recording, "events/ftrace/funcgraph_exit/format");
 
 	put_number(out, 1, 4);
 	put_name(out, "sched");
 	put_number(out, 1, 4);
-	put_tracefs_file(out, "events/sched/sched_switch/format");
+	put_tracefs_file(out, recording, "events/sched/sched_switch/format");
 }
 
 static void put_symbol(FILE *out, const struct symbol *symbol)
@@ -134,7 +134,7 @@ static void put_head(FILE *out, struct recording *recording)
 	putc(trace->big_endian, out);
 	putc(trace->long_size, out);
 	put_number(out, trace->page_size, 4);
-	put_formats(out);
+	put_formats(out, recording);
 	put_symbols(out, trace);
 	/* No formats of trace_printk() */
 	put_number(out, 0, 4);

@@ -6,7 +6,7 @@
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
-#include "trace.h"
+#include "live.h"
 
 #define BTF_DIR	"/sys/kernel/btf/"
 

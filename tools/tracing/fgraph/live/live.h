@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "trace.h"
+#include "../model/trace.h"
 
 /**
  * struct instance - one of our own, which goes when the program ends
@@ -42,8 +42,6 @@ void trace_init_live(struct trace *trace);
 void trace_load_symbols(struct trace *trace);
 
 /* target.c */
-#define TARGET_OPTIONS	"+p:ah"
-
 void target_option(int option, const char *argument);
 void target_prepare(char **command);
 void target_catch_signals(void);
@@ -53,21 +51,11 @@ void target_start(void);
 bool target_wait(unsigned int milliseconds);
 int target_finish(void);
 
-/**
- * struct recording - what dat_write() puts together
- * @trace: its functions and names
- * @stats: graph_stats, and each CPU's
- * @spools: by CPU, its pages; NULL if it has none
- * @nr_cpus: entries in @spools
- */
-struct recording {
-	struct trace	*trace;
-	struct strings	stats;
-	FILE		**spools;
-	unsigned int	nr_cpus;
-};
+/* btf.c */
+void describe_from_btf(struct trace *trace, struct function *function);
 
-/* dat_write.c */
-void dat_write(struct recording *recording, FILE *out);
+/* source.c */
+void source_open(const char *vmlinux, struct trace *trace);
+void source_find(struct function *function, int error, struct strings *lines);
 
 #endif /* FGRAPH_LIVE_H */

@@ -8,7 +8,7 @@
 #include <elfutils/libdwfl.h>
 #include <libgen.h>
 
-#include "why.h"
+#include "live.h"
 
 #define MAX_LINES	20
 

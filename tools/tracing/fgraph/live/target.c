@@ -13,7 +13,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "commands.h"
 #include "live.h"
 
 #define EXIT_CANNOT_RUN	126
@@ -31,15 +30,11 @@ static int pidfd = -1, go_ahead = -1;
 static sig_atomic_t nr_signals;
 static struct sigaction old_actions[ARRAY_SIZE(stop_signals)];
 
-/* One of TARGET_OPTIONS, or what getopt_long() has complained of */
+/* @option is 'p', with a pid as its @argument, or 'a'. */
 void target_option(int option, const char *argument)
 {
 	u64 number;
 
-	if (option == 'h')
-		show_help();
-	if (option != 'p' && option != 'a')
-		bad_usage(NULL);
 	if (pid || whole_machine)
 		bad_usage("choose one of -p, -a and a command");
 

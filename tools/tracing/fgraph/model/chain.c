@@ -2,7 +2,7 @@
 /*
  * Error chains, by the rule in Documentation/trace/fgraph-errors.rst.
  */
-#include "calls.h"
+#include "chain.h"
 
 /**
  * struct chain_level - what an open call's callees have done

@@ -6,7 +6,7 @@
 #ifndef FGRAPH_TRACE_H
 #define FGRAPH_TRACE_H
 
-#include "util.h"
+#include "../util/util.h"
 
 /* As in the kernel's func_type.h. Recordings hold value_kind_names, not these numbers. */
 enum value_kind {
@@ -167,19 +167,5 @@ void trace_set_symbols(struct trace *trace, char *kallsyms);
 struct function *trace_function(struct trace *trace, u64 address);
 int value_error(const struct trace *trace, const struct function *function, u64 value);
 const char *value_text(const struct trace *trace, const struct function *function, u64 value);
-
-/* btf.c */
-void describe_from_btf(struct trace *trace, struct function *function);
-
-/* dat.c and dat_notes.c: trace.dat */
-void dat_open(struct trace *trace, const char *path);
-unsigned int dat_percent_read(void);
-void notes_write(struct trace *trace, FILE *out);
-void notes_read(struct trace *trace, char *text);
-
-#define DAT_MAGIC		"\027\010\104tracing"
-#define DAT_OPTIONS		"options  "
-#define DAT_PAGES		"flyrecord"
-#define DAT_OPTION_STATS	2
 
 #endif /* FGRAPH_TRACE_H */

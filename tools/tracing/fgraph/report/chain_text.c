@@ -2,7 +2,7 @@
 /*
  * An error chain in a few labelled rows, or as members of a JSON object.
  */
-#include "calls.h"
+#include "report.h"
 
 #define LABEL_WIDTH	10
 #define LINE_WIDTH	100

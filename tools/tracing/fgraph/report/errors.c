@@ -2,7 +2,7 @@
 /*
  * report --errors: the chain of each root that failed.
  */
-#include "calls.h"
+#include "report.h"
 
 static bool any_failed;
 

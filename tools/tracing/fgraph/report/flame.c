@@ -3,7 +3,7 @@
  * report --flame: one SVG, in which a box is as wide as the time of all calls that
  * had the same callers, in tasks of the same name.
  */
-#include "calls.h"
+#include "report.h"
 
 #define WIDTH		1200
 #define MARGIN		10

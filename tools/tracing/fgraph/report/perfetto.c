@@ -2,7 +2,7 @@
 /*
  * report --perfetto: the Trace Event format, with a complete event for each call.
  */
-#include "calls.h"
+#include "report.h"
 
 static const char *separator = "";
 

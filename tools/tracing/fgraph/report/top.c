@@ -2,7 +2,7 @@
 /*
  * report --top: a row for each function, and another for its calls in interrupts.
  */
-#include "calls.h"
+#include "report.h"
 
 enum column { CALLS, SELF, TOTAL, MEDIAN, MAX, OFF_CPU, NR_COLUMNS };
 

@@ -3,7 +3,7 @@
  * report --tree. An entry is printed only once something inside it is, so a call
  * that made none takes one line, and one that was quick takes none.
  */
-#include "calls.h"
+#include "report.h"
 
 #define TIME_WIDTH	12
 

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0
+# Included by ../Makefile.
+
+objects += cmds/main.o
+objects += cmds/record.o
+objects += cmds/report.o
+objects += cmds/why.o
+objects += cmds/why_graph.o
+objects += cmds/why_text.o

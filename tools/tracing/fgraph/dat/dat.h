@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Reading and writing recordings, which are in trace-cmd's trace.dat format.
+ */
+#ifndef FGRAPH_DAT_H
+#define FGRAPH_DAT_H
+
+#include "../model/trace.h"
+
+#define DAT_MAGIC		"\027\010\104tracing"
+#define DAT_OPTIONS		"options  "
+#define DAT_PAGES		"flyrecord"
+#define DAT_OPTION_STATS	2
+
+/**
+ * struct recording - what dat_write() puts together
+ * @trace: has the functions and the tasks' names
+ * @read_tracefs: returns the text of a top-level tracefs file, for the caller to free
+ * @stats: the text of graph_stats, and of each CPU's stats
+ * @spools: for each CPU, a temporary file with its pages, or NULL if it has none
+ * @nr_cpus: entries in @spools
+ */
+struct recording {
+	struct trace	*trace;
+	char		*(*read_tracefs)(const char *path);
+	struct strings	stats;
+	FILE		**spools;
+	unsigned int	nr_cpus;
+};
+
+/* read.c */
+void dat_open(struct trace *trace, const char *path);
+
+/* input.c */
+unsigned int dat_percent_read(void);
+
+/* write.c */
+void dat_write(struct recording *recording, FILE *out);
+
+/* notes.c */
+void notes_write(struct trace *trace, FILE *out);
+void notes_read(struct trace *trace, char *text);
+
+#endif /* FGRAPH_DAT_H */

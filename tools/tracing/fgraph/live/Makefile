@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+# Included by ../Makefile.
+
+objects += live/btf.o
+objects += live/instance.o
+objects += live/source.o
+objects += live/target.o

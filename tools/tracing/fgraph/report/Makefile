@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0
+# Included by ../Makefile.
+
+objects += report/chain_text.o
+objects += report/errors.o
+objects += report/flame.o
+objects += report/perfetto.o
+objects += report/top.o
+objects += report/tree.o
