@@ -46,8 +46,8 @@ struct fgraph_task_state;
  * @private: for the user
  * @name: optional; shown in tracefs's fgraph_users
  * @idx: set by the core: the user's slot, for fgraph_reserve_data()
- * @ops: holds the filter. Use ftrace_set_filter() and its kin on it, and leave
- *	its fields alone.
+ * @ops: holds the filter. Use ftrace_set_filter() and the related functions on
+ *	it, and do not touch its fields.
  *
  * Callbacks run with preemption off, maybe in an NMI, and maybe while RCU is
  * not watching. They must not sleep.
@@ -64,15 +64,16 @@ struct fgraph_ops {
 	/* private: */
 	unsigned int		slot_bit;	/* BIT(idx) */
 	unsigned long		seq;		/* which registration; 0 if none */
-	unsigned long		return_seq;	/* the same, but cleared later */
+	unsigned long		return_seq;	/* @seq, kept until returns stop */
 	const char		*instance;	/* set by tracers that have one */
 	unsigned int		state_offset;	/* of its state, in a shadow stack */
 	/*
-	 * A cheap first look, at times when the task has no open call. False
-	 * declines, as entryfunc would. It calls nothing that can be traced.
+	 * Optional. May be asked before a frame is claimed, when the task has no
+	 * open call; false declines the call more cheaply than entryfunc can. It
+	 * runs outside the recursion guard, so it must call nothing traceable.
 	 */
 	bool			(*wantfunc)(unsigned long func, struct fgraph_ops *gops);
-	/* A task has ended, or a CPU has died, inside calls that the user accepted. */
+	/* Optional. Called when a task exits, or a CPU dies, inside accepted calls. */
 	void			(*abandonfunc)(struct fgraph_task_state *state,
 					       struct fgraph_ops *gops);
 	/* public: */

@@ -144,12 +144,12 @@ fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned 
 {
 	struct fgraph_task_state *state = (void *)stack + gops->state_offset;
 
-	if (unlikely(READ_ONCE(state->seq) != seq)) {
-		state->depth = 0;
+	if (unlikely(READ_ONCE(state->core_seq) != seq)) {
+		state->core_depth = 0;
 		memset(state->data, 0, sizeof(state->data));
 		/* An interrupt that sees the new number must see nothing of the old user. */
 		barrier();
-		WRITE_ONCE(state->seq, seq);
+		WRITE_ONCE(state->core_seq, seq);
 	}
 	return state;
 }
@@ -193,7 +193,7 @@ static void fgraph_tell_miss(struct fgraph_ops *gops, struct fgraph_stack *stack
 
 	if (stack) {
 		entry.state = fgraph_task_state(stack, gops, seq);
-		entry.trace.depth = entry.state->depth;
+		entry.trace.depth = entry.state->core_depth;
 	}
 	gops->missfunc(&entry.trace, why, gops);
 }
@@ -231,8 +231,8 @@ static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgra
 
 	entry->state = fgraph_task_state(stack, gops, seq);
 	entry->trace.func = func;
-	entry->depth = entry->state->depth;
-	entry->trace.depth = entry->depth;
+	entry->core_depth = entry->state->core_depth;
+	entry->trace.depth = entry->core_depth;
 
 	if (fgraph_is_direct(gops))
 		accepted = static_call(fgraph_direct_entry)(&entry->trace, gops);
@@ -245,24 +245,24 @@ static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgra
 	return accepted;
 }
 
-/* Leaves in @entry->users those that accept the call. */
+/* Leaves in @entry->core_users those that accept the call. */
 static __always_inline bool fgraph_offer_all(struct fgraph_stack *stack,
 					     struct fgraph_entry *entry, unsigned long func)
 {
 	unsigned long users;
 
-	for (users = entry->users; users; users &= users - 1) {
+	for (users = entry->core_users; users; users &= users - 1) {
 		int idx = __ffs(users);
 		struct fgraph_ops *gops = fgraph_slot_user(idx);
 		unsigned long seq = gops ? fgraph_user_seq(gops) : 0;
 		unsigned int data = READ_ONCE(stack->data);
 
 		if (!seq || !fgraph_offer(stack, entry, func, gops, seq)) {
-			entry->users &= ~BIT(idx);
+			entry->core_users &= ~BIT(idx);
 			WRITE_ONCE(stack->data, data);
 		}
 	}
-	return entry->users;
+	return entry->core_users;
 }
 
 /* Claim a frame and fill in what is known before the users are asked. */
@@ -309,7 +309,7 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned 
 	struct fgraph_stack *stack = current->ret_stack;
 	struct ftrace_ret_stack *frame = fgraph_frame(stack, entry->frame);
 
-	frame->ret = *entry->parent;
+	frame->ret = *entry->core_parent;
 	frame->calltime = calltime;
 	frame->slept = stack->slept;
 	frame->users = users;
@@ -317,7 +317,7 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned 
 	/* An unwinder in an interrupt must find the frame whole, and in time. */
 	barrier();
 	WRITE_ONCE(stack->live, entry->frame);
-	WRITE_ONCE(*entry->parent, fgraph_return_address());
+	WRITE_ONCE(*entry->core_parent, fgraph_return_address());
 }
 
 /*
@@ -338,15 +338,15 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 	bool accepted = false;
 	unsigned long seq = 0;
 
-	entry.parent = parent;
-	entry.regs = regs;
+	entry.core_parent = parent;
+	entry.core_regs = regs;
 	entry.calltime = 0;
 	fgraph_guard_enter(guard);
 
 	/* A task that was preempted in a trampoline can outlast the user. */
 	if (shared) {
-		entry.users = fgraph_users_of(func);
-		if (!entry.users)
+		entry.core_users = fgraph_users_of(func);
+		if (!entry.core_users)
 			goto out;
 	} else {
 		seq = fgraph_user_seq(gops);
@@ -359,14 +359,14 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 	if (unlikely(!stack || (guard && fgraph_guard_nesting() > GUARD_MAX_NESTING) ||
 		     atomic_read(&current->tracing_graph_pause) ||
 		     !fgraph_claim(stack, &entry, func, frame_pointer, retp))) {
-		fgraph_miss(func, shared ? entry.users : gops->slot_bit);
+		fgraph_miss(func, shared ? entry.core_users : gops->slot_bit);
 		goto out;
 	}
 
 	accepted = shared ? fgraph_offer_all(stack, &entry, func) :
 			    fgraph_offer(stack, &entry, func, gops, seq);
 	if (likely(accepted)) {
-		fgraph_publish(&entry, shared ? entry.users : gops->slot_bit);
+		fgraph_publish(&entry, shared ? entry.core_users : gops->slot_bit);
 	} else {
 		fgraph_release(current->ret_stack, entry.frame);
 		if (!shared && !guard && entry.frame == FGRAPH_STACK_BOTTOM && gops->wantfunc)
@@ -513,16 +513,16 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fg
 	 * Either the new user has not met the task yet, or it has, in calls that
 	 * began later than this one. Those have all returned, so its depth is 0.
 	 */
-	if (unlikely(READ_ONCE(state->seq) != READ_ONCE(gops->return_seq)))
+	if (unlikely(READ_ONCE(state->core_seq) != READ_ONCE(gops->return_seq)))
 		return;
 
 	/* Only now: an interrupt may just have reset the state for a new user. */
 	barrier();
-	depth = state->depth - 1;
+	depth = state->core_depth - 1;
 	if (unlikely(depth < 0))
 		return;
 
-	WRITE_ONCE(state->depth, depth);
+	WRITE_ONCE(state->core_depth, depth);
 
 	ret->state = state;
 	ret->trace.func = frame->func;
@@ -629,9 +629,9 @@ void fgraph_abandon_calls(struct fgraph_stack *stack)
 	preempt_disable();
 	for (idx = 0; idx < FGRAPH_MAX_USERS; idx++) {
 		struct fgraph_task_state *state = &stack->users[idx];
-		struct fgraph_ops *gops = state->depth ? fgraph_slot_user(idx) : NULL;
+		struct fgraph_ops *gops = state->core_depth ? fgraph_slot_user(idx) : NULL;
 
-		if (gops && state->seq == READ_ONCE(gops->return_seq) && gops->abandonfunc)
+		if (gops && state->core_seq == READ_ONCE(gops->return_seq) && gops->abandonfunc)
 			gops->abandonfunc(state, gops);
 	}
 	preempt_enable();
@@ -733,7 +733,7 @@ EXPORT_SYMBOL_GPL(fgraph_reserve_data);
 int fgraph_get_argument(struct ftrace_graph_ent *trace, unsigned int n, unsigned long *value)
 {
 #ifdef FGRAPH_NR_ARG_REGS
-	struct ftrace_regs *fregs = (void *)fgraph_entry_of(trace)->regs;
+	struct ftrace_regs *fregs = (void *)fgraph_entry_of(trace)->core_regs;
 
 	if (!fregs)
 		return -EOPNOTSUPP;
@@ -742,7 +742,7 @@ int fgraph_get_argument(struct ftrace_graph_ent *trace, unsigned int n, unsigned
 
 	*value = regs_get_kernel_argument(&fregs->regs, n);
 #else
-	const struct fgraph_args *args = fgraph_entry_of(trace)->regs;
+	const struct fgraph_args *args = fgraph_entry_of(trace)->core_regs;
 
 	if (!args)
 		return -EOPNOTSUPP;

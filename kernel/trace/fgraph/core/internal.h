@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The function graph core's own structures, and what built-in users may know
- * of a call beyond <linux/fgraph.h>.
+ * The function graph core's own structures. Only core/, kernel/trace/fgraph.c
+ * and tests may include this file; users of the core include user.h.
  */
 #ifndef _KERNEL_TRACE_FGRAPH_INTERNAL_H
 #define _KERNEL_TRACE_FGRAPH_INTERNAL_H
 
-#include <linux/fgraph.h>
 #include <linux/llist.h>
-#include <linux/sched/clock.h>
 #include <linux/sizes.h>
+
+#include "user.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
@@ -37,19 +37,6 @@
  */
 #define FGRAPH_STACK_SIZE	SZ_8K
 #define FGRAPH_STACK_BOTTOM	offsetof(struct fgraph_stack, frames)
-
-/**
- * struct fgraph_task_state - one user's state in one task
- * @seq: the registration that this belongs to. A slot's next user finds
- *	another number here, and starts from zero.
- * @depth: how many open calls the user has accepted
- * @data: for the user
- */
-struct fgraph_task_state {
-	unsigned long	seq;
-	int		depth;
-	u64		data[4];
-};
 
 /**
  * struct fgraph_stack - the header of a shadow stack
@@ -84,89 +71,9 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
 	return (void *)stack + offset;
 }
 
-/**
- * struct fgraph_entry - what surrounds the trace that an entryfunc gets
- * @trace: the user's part
- * @frame: names the call among the task's open calls; never 0
- * @state: the user's state in this task; NULL if the task has no stack
- * @regs: a &struct ftrace_regs with FGRAPH_NR_ARG_REGS, else a &struct fgraph_args;
- *	NULL if the architecture hands over neither
- * @calltime: 0 until somebody has asked
- * @parent: the core's: where the return address is
- * @depth: the core's copy of the user's depth
- * @users: the core's: the slots that accept, if several are asked
- */
-struct fgraph_entry {
-	struct ftrace_graph_ent		trace;
-	unsigned int			frame;
-	struct fgraph_task_state	*state;
-	const void			*regs;
-	u64				calltime;
-	unsigned long			*parent;
-	int				depth;
-	unsigned int			users;
-};
-
-/**
- * struct fgraph_return - what surrounds the trace that a retfunc gets
- * @trace: the user's part, filled in afresh for each user
- * @frame: as on entry
- * @state: the user's state in this task
- */
-struct fgraph_return {
-	struct ftrace_graph_ret		trace;
-	unsigned int			frame;
-	struct fgraph_task_state	*state;
-};
-
-static __always_inline struct fgraph_entry *fgraph_entry_of(struct ftrace_graph_ent *trace)
-{
-	return container_of(trace, struct fgraph_entry, trace);
-}
-
-static __always_inline struct fgraph_return *fgraph_return_of(struct ftrace_graph_ret *trace)
-{
-	return container_of(trace, struct fgraph_return, trace);
-}
-
-/* trace_clock_local(), for where preemption is off already. */
-static __always_inline u64 fgraph_clock(void)
-{
-	return sched_clock();
-}
-
-/* When the call began. The clock is read once, however many ask. */
-static __always_inline u64 fgraph_calltime(struct fgraph_entry *entry)
-{
-	if (!entry->calltime)
-		entry->calltime = fgraph_clock();
-	return entry->calltime;
-}
-
-/*
- * Whether interrupts count the call in their depth. The core sets this after the
- * entryfunc; one that is about to write a record can do so sooner, and must then
- * take it back if it declines.
- */
-static __always_inline void fgraph_set_accepted(struct fgraph_entry *entry, bool accepted)
-{
-	WRITE_ONCE(entry->state->depth, entry->depth + accepted);
-}
-
 /* fgraph.c */
 extern struct fgraph_ops *fgraph_slots[FGRAPH_MAX_USERS];
 extern unsigned long fgraph_active_slots;
-
-/* False from when a user begins to stop, or to be suspended. */
-static inline bool fgraph_is_registered(struct fgraph_ops *gops)
-{
-	return READ_ONCE(gops->seq);
-}
-
-void fgraph_suspend_user(struct fgraph_ops *gops);
-void fgraph_resume_user(struct fgraph_ops *gops);
-bool fgraph_has_free_slot(void);
-void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void *data);
 
 /* fgraph_call.c */
 void fgraph_set_direct_user(struct fgraph_ops *gops);
@@ -177,7 +84,6 @@ void fgraph_abandon_calls(struct fgraph_stack *stack);
 /* fgraph_stack.c */
 int fgraph_stacks_give(void);
 void fgraph_stacks_take_back(void);
-void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);
 
 #endif /* CONFIG_FUNCTION_GRAPH_TRACER */
 

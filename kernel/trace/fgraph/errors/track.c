@@ -67,7 +67,7 @@ bool error_track_is_doorway(struct fgraph_entry *entry)
 	unsigned int i;
 
 	for (i = 0; i < ARRAY_SIZE(switchers); i++) {
-		if (*entry->parent - switchers[i].start < switchers[i].size)
+		if (fgraph_parent_ip(entry) - switchers[i].start < switchers[i].size)
 			return true;
 	}
 	for (i = 0; i < nr_doorways; i++) {

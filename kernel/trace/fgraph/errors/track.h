@@ -8,7 +8,7 @@
 
 #include <linux/irqflags.h>
 
-#include "../core/internal.h"
+#include "../core/user.h"
 #include "chain.h"
 
 /**

@@ -3,8 +3,8 @@
  * Starting and stopping function_graph, and changing its recorder when an option
  * asks for another. All under trace_types_lock.
  */
-#include "../instance/instance.h"
 #include "../tracefs/refusal.h"
+#include "graph.h"
 
 /* The options that need the types of functions. */
 #define GRAPH_TYPED	(TRACE_GRAPH_PRINT_RETVAL | TRACE_GRAPH_ARGS | TRACE_GRAPH_ERRORS)

@@ -9,7 +9,7 @@
 #include <asm/sections.h>
 #include <asm/tlb.h>
 
-#include "../instance/instance.h"
+#include "graph.h"
 
 /* The most that graph_detail_take() writes with these options. */
 unsigned int graph_detail_size(u32 flags)
@@ -103,7 +103,7 @@ void graph_detail_take(struct graph_detail *detail, struct fgraph_entry *entry, 
 
 	*detail = (struct graph_detail){ };
 	if (flags & TRACE_GRAPH_RETADDR)
-		detail->caller = fgraph_true_caller(*entry->parent);
+		detail->caller = fgraph_true_caller(fgraph_parent_ip(entry));
 	if (flags & TRACE_GRAPH_ARGS)
 		end = take_args(detail, entry);
 

@@ -3,7 +3,7 @@
  * display-graph, for the irqsoff and wakeup tracers: the top level's graph
  * filters in front of their own recorders.
  */
-#include "../instance/instance.h"
+#include "graph.h"
 
 static int latency_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {

@@ -5,7 +5,7 @@
  */
 #include <linux/hardirq.h>
 
-#include "../instance/instance.h"
+#include "graph.h"
 
 /* Where the buffer rounds a record's size up, what it adds would be an older one's bytes. */
 static void zero_padding(void *record, unsigned int size)
@@ -58,13 +58,6 @@ int __trace_graph_return(struct trace_array *tr, struct ftrace_graph_ret *trace,
 	record->ret = *trace;
 	trace_buffer_unlock_commit_nostack(buffer, event);
 	return 1;
-}
-
-/* Add one to a line of graph_stats. A call that nobody wanted just now is not a loss. */
-void trace_graph_count(struct trace_array *tr, int stat)
-{
-	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
-		this_cpu_inc(tr->graph->stats->count[stat]);
 }
 
 static noinline bool graph_write_detailed(struct trace_graph *graph, struct fgraph_entry *entry)

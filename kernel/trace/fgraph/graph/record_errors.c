@@ -4,7 +4,7 @@
  * roots that fail.
  */
 #include "../errors/track.h"
-#include "../instance/instance.h"
+#include "graph.h"
 
 /**
  * struct errors_task - a task's &fgraph_task_state.data

@@ -3,7 +3,7 @@
  * funcgraph-thresh-tree: function_graph's recorder that holds each entry back
  * until the call, or one that it makes, has turned out to be slow.
  */
-#include "../instance/instance.h"
+#include "graph.h"
 
 /**
  * struct held_call - an open call, in the data that is reserved with it

@@ -8,7 +8,7 @@
 #include <linux/slab.h>
 #include <asm/sections.h>
 
-#include "../instance/instance.h"
+#include "graph.h"
 
 #define NAME_BITS	10
 #define DURATION_DIGITS	7

@@ -4,8 +4,8 @@
  */
 #include <linux/errname.h>
 
-#include "../instance/instance.h"
 #include "../tracefs/escape.h"
+#include "graph.h"
 
 static void print_error(struct trace_seq *s, int error)
 {

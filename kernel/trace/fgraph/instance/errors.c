@@ -3,6 +3,7 @@
  * set_error_filter, error_trigger and error_pool_kb.
  */
 #include <linux/errname.h>
+#include <linux/sizes.h>
 
 #include "../errors/track.h"
 #include "../tracefs/file.h"

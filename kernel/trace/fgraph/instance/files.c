@@ -29,6 +29,13 @@ static unsigned long graph_stat(struct trace_array *tr, int stat)
 	return sum;
 }
 
+/* Add one to a line of graph_stats. A call that nobody wanted just now is not a loss. */
+void trace_graph_count(struct trace_array *tr, int stat)
+{
+	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
+		this_cpu_inc(tr->graph->stats->count[stat]);
+}
+
 /* @buf is being cleared, for @cpu or RING_BUFFER_ALL_CPUS, and does not record. */
 void trace_graph_clear_stats(struct array_buffer *buf, int cpu)
 {

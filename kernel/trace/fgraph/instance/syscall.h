@@ -14,6 +14,12 @@
 /* More than the numbers of all the ABIs of any architecture. */
 #define SYSCALL_MAX_CALLS	2048
 
+/* The tracer's options */
+#define SYSCALL_OPT_RAW		BIT(0)
+#define SYSCALL_OPT_FD_PATH	BIT(1)
+#define SYSCALL_OPT_ERRORS	BIT(2)
+#define SYSCALL_OPT_ORIGIN	BIT(3)
+
 /**
  * struct syscall_set - the contents of set_syscall_filter
  * @chosen: false if it is empty, which means all
@@ -40,6 +46,9 @@ struct trace_syscall {
 	struct fgraph_ops		gops;
 };
 
+typedef void (*trace_create_files_t)(struct trace_array *tr, struct dentry *dir);
+
+void trace_syscall_register_files(trace_create_files_t create);
 void trace_syscall_init(struct trace_syscall *syscall);
 void trace_syscall_free(struct trace_syscall *syscall);
 void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir);

@@ -140,7 +140,7 @@ static ssize_t syscall_user_buf_size_write(struct file *file, const char __user 
 
 DEFINE_TRACE_FILE(syscall_user_buf_size, syscall_user_buf_size_write);
 
-void trace_syscall_create_files(struct trace_array *tr, struct dentry *dir)
+void syscall_create_files(struct trace_array *tr, struct dentry *dir)
 {
 	trace_create_file("set_syscall_filter", TRACE_MODE_WRITE, dir, tr, &filter_fops);
 	trace_create_file("syscall_user_buf_size", TRACE_MODE_WRITE, dir, tr,

@@ -3,6 +3,7 @@
  * The syscall tracer's lines. An entry that its return follows directly, in its
  * CPU's buffer, makes one line with it.
  */
+#include <linux/sizes.h>
 #include <linux/slab.h>
 
 #include "../../trace_output.h"

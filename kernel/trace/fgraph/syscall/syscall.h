@@ -209,12 +209,6 @@ static __always_inline bool syscall_set_has(const struct syscall_set *set, unsig
 	return !READ_ONCE(set->chosen) || test_bit(index, set->calls);
 }
 
-/* Options */
-#define SYSCALL_OPT_RAW		BIT(0)
-#define SYSCALL_OPT_FD_PATH	BIT(1)
-#define SYSCALL_OPT_ERRORS	BIT(2)
-#define SYSCALL_OPT_ORIGIN	BIT(3)
-
 /* In the flags of both records */
 #define SYSCALL_REC_INCOMPLETE	BIT(0)	/* something could not be read; a repeat may follow */
 #define SYSCALL_REC_REPEAT	BIT(1)	/* this entry has been written before, with less */
@@ -299,7 +293,10 @@ void syscall_refused(void *data, bool has_result);
 extern unsigned long syscall_exec_site;
 int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set);
 
-/* selftest.c */
+/* filter.c */
+void syscall_create_files(struct trace_array *tr, struct dentry *dir);
+
+/* ../tests/syscall_selftest.c */
 int syscall_selftest(struct tracer *tracer, struct trace_array *tr);
 
 #endif /* _KERNEL_TRACE_SYSCALL_H */

@@ -114,6 +114,7 @@ static int syscall_start(struct trace_array *tr)
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	int ret;
 
+	syscall_set_callbacks(&syscall->gops);
 	syscall->gops.private = tr;
 	syscall->data = alloc_percpu(struct syscall_data);
 	ret = syscall->data ? prepare(tr, syscall->flags.val) : -ENOMEM;
@@ -136,29 +137,6 @@ static void syscall_stop(struct trace_array *tr)
 		unregister_trace_seccomp_refused(syscall_refused, tr);
 	/* The probe runs with preemption off, so this waits for it too. */
 	release(tr);
-}
-
-static struct tracer_opt syscall_opts[] = {
-	{ .name = "syscall-raw", .bit = SYSCALL_OPT_RAW },
-	{ .name = "syscall-fd-path", .bit = SYSCALL_OPT_FD_PATH },
-	{ .name = "syscall-errors", .bit = SYSCALL_OPT_ERRORS },
-	{ .name = "syscall-origin", .bit = SYSCALL_OPT_ORIGIN },
-	{ }
-};
-
-/* @syscall is zeroed. */
-void trace_syscall_init(struct trace_syscall *syscall)
-{
-	syscall->buf_size = 32;
-	syscall->flags.opts = syscall_opts;
-	syscall->gops.name = "syscall";
-	syscall_set_callbacks(&syscall->gops);
-}
-
-/* For the filter that release() had no memory to empty. */
-void trace_syscall_free(struct trace_syscall *syscall)
-{
-	ftrace_free_filter(&syscall->gops.ops);
 }
 
 static struct tracer_flags *syscall_flags(struct trace_array *tr)
@@ -192,6 +170,8 @@ static struct tracer syscall_tracer __tracer_data = {
 
 static int __init syscall_tracer_init(void)
 {
+	trace_syscall_register_files(syscall_create_files);
+
 	syscall_exec_site = ftrace_site_of((unsigned long)begin_new_exec);
 	if (!syscall_exec_site)
 		return -ENODEV;

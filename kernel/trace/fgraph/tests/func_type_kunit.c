@@ -7,7 +7,7 @@
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
-#include "../instance/instance.h"
+#include "../graph/graph.h"
 #include "../types/call_site.h"
 
 #define TYPED		IS_ENABLED(CONFIG_FUNCTION_GRAPH_TYPES)

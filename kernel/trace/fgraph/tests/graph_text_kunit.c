@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 #include <asm/sections.h>
 
-#include "../instance/instance.h"
+#include "../graph/graph.h"
 
 static void expect_text(struct kunit *test, const char *expected)
 {
