@@ -6,7 +6,7 @@ need_toolchain() {
 	need make gcc libc6-dev "$COMPILER" bc bison flex libelf-dev perl pahole zlib1g-dev python3
 }
 
-# BTF has no use for the places of variables, which are slow to work out.
+# BTF does not need the locations of variables, which are slow to compute.
 kmake() {
 	make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
 		KCFLAGS=-fno-var-tracking KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig "$@"
@@ -51,7 +51,7 @@ configure_flavour() {
 	configure "${fragments[@]}"
 }
 
-# compile WHAT TARGET...: with a word each minute. A warning is a failure.
+# compile WHAT TARGET...: build, and print progress each minute. A warning is a failure.
 compile() {
 	local what=$1 log=$OUT/build.log start=$SECONDS minutes=0 pid
 	shift
@@ -79,7 +79,8 @@ refuse_warnings() {
 	stems=$( (our_files && patched_files) | sed -n 's/\.[chS]$/./p')
 	grep 'warning:' "$1" | grep -F "$stems" >"$1.ours" || return 0
 	cat "$1.ours" >&2
-	# Or the next run would find the objects up to date, and pass.
+	# Otherwise the next run would find the objects up to date, and pass despite the
+	# warning.
 	for file in $stems; do
 		rm -f "$OUT/${file}o"
 	done

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Completion for fgraph(1)
 
-# _fgraph_offer COMPGEN_ARGUMENT...: for the word at hand.
+# _fgraph_offer COMPGEN_ARGUMENT...: offer completions for the current word.
 _fgraph_offer() {
 	mapfile -t COMPREPLY < <(compgen "$@" -- "${COMP_WORDS[COMP_CWORD]}")
 }
@@ -36,7 +36,7 @@ _fgraph() {
 		;;
 	-p | --pid) _fgraph_offer -W "$(cd /proc && echo [0-9]*)" ;;
 	--sort) _fgraph_offer -W 'calls self total median max off-cpu' ;;
-	# Nothing, which leaves the names of files
+	# Offer nothing, so that bash completes file names.
 	-o | --output | --source | --flame | --perfetto | -D | --depth | --min-time) ;;
 	*) [[ $COMP_CWORD != 1 && $word != -* ]] || _fgraph_offer -W "$options" ;;
 	esac

@@ -243,7 +243,7 @@ static void execs(void)
 	FAILS("no-x-bit", execl("text", "text", NULL), EACCES,
 	      "acl_permission_check generic_permission");
 	MUST(chmod("text", 0755));
-	/* Without types, it passes for an echo of load_script(). */
+	/* Without types, the origin is mistaken for an echo of load_script(). */
 	if (!access("/sys/kernel/btf/vmlinux", F_OK))
 		FAILS("bad-format", execl("text", "text", NULL), ENOEXEC, "load_elf_binary");
 	FAILS("long-argument", execl("text", huge, NULL), E2BIG, "copy_strings");

@@ -129,7 +129,7 @@ int main(int argc, char **argv)
 	srandom(strtol(argv[1], NULL, 10));
 	rounds = strtol(argv[2], NULL, 10);
 	path = argv[3];
-	/* In these, each write stands alone. */
+	/* In these files, a refused write does not cancel the other writes. */
 	whole = strstr(path, "_pid") || (strncmp(path, "set_", 4) && !strstr(path, "trigger"));
 
 	for (i = 0; i < rounds; i++) {

@@ -35,7 +35,7 @@ static void call(long nr, long a, long b, long c, long d)
 
 void _start(void)
 {
-	/* On the stack, since a call that fails early brings no page in. */
+	/* Keep this on the stack, since a call that fails early does not fault a page in. */
 	long argv[3], iov[4];
 
 	argv[0] = (long)"one";

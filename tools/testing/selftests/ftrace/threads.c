@@ -46,7 +46,7 @@ int main(int argc, char **argv)
 	}
 
 	pthread_barrier_wait(&asleep);
-	/* For the last of them to get to the second barrier */
+	/* Give the last thread time to reach the second barrier. */
 	sleep(1 + count / 10000);
 	status = system(argv[2]);
 

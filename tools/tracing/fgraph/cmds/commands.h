@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Each takes the arguments from its own name on, and returns the exit status.
+ * The subcommands. Each takes the arguments from its own name on, and returns the exit status.
  */
 #ifndef FGRAPH_COMMANDS_H
 #define FGRAPH_COMMANDS_H

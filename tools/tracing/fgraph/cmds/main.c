@@ -93,7 +93,7 @@ int main(int argc, char **argv)
 		if (strcmp(argv[1], commands[i].name))
 			continue;
 
-		/* For getopt's messages */
+		/* getopt starts its messages with argv[0], so put the whole name there. */
 		snprintf(name, sizeof(name), "fgraph %s", argv[1]);
 		argv[1] = name;
 		return commands[i].run(argc - 1, argv + 1);

@@ -11,7 +11,7 @@
 #include "commands.h"
 
 #define PERIOD_MS	10
-/* From one CPU, before the others have their turn */
+/* The most pages that are read from one CPU before the others have their turn */
 #define PAGES_PER_TURN	256
 
 static struct strings roots, functions;
@@ -85,14 +85,14 @@ static struct instance *set_up(void)
 	free(threshold);
 
 	target_follow(instance);
-	/* For the time off the CPU, and the tasks' names */
+	/* sched_switch gives the time spent off the CPU, and the tasks' names. */
 	instance_set(instance, "events/sched/sched_switch/enable", "1");
 	instance_set_tracer(instance, "function_graph");
 	instance_open_cpus(instance);
 	return instance;
 }
 
-/* Returns whether there may be more. Only the @last time takes a page that is not full. */
+/* Returns whether there may be more pages. A partly filled page is taken only if @last. */
 static bool save_pages(struct instance *instance, unsigned int cpu, void *page, bool last)
 {
 	struct tracefs_cpu *reader = instance->cpus[cpu];
@@ -156,8 +156,8 @@ static const uint8_t *next_saved_page(struct stream *stream)
 	       stream->source : NULL;
 }
 
-/* Meet each function and each task. Returns how many calls there are. */
-static u64 survey(void)
+/* Look up every function and task name in the saved pages. Returns the number of calls. */
+static u64 scan_records(void)
 {
 	const struct layout *layout = &trace.layout;
 	u64 returns = 0, records = 0;
@@ -205,14 +205,14 @@ int command_record(int argc, char **argv)
 	target_catch_signals();
 	record_pages();
 	progress_allow(true);
-	calls = survey();
+	calls = scan_records();
 	dat_write(&recording, out);
 	output_commit(out);
 
-	say("recorded %llu calls in %s", calls, output_path);
+	message("recorded %llu calls in %s", calls, output_path);
 	losses = trace_losses(&trace);
 	if (losses)
-		say("%s. Record less, with -g, -l, -D or --min-time", losses);
+		message("%s. Record less, with -g, -l, -D or --min-time", losses);
 	free(losses);
 	return target_finish();
 }

@@ -103,7 +103,7 @@ int command_report(int argc, char **argv)
 	signal(SIGXFSZ, SIG_IGN);
 	calls.out = output_open(output_path);
 	calls.leave = report->leave;
-	/* Lines that stream to a terminal show it themselves. */
+	/* A report that streams to a terminal needs no progress line, which would garble it. */
 	progress_allow(!isatty(fileno(calls.out)) || report == &top_report);
 
 	if (report->begin)
@@ -126,7 +126,7 @@ int command_report(int argc, char **argv)
 	report->end(&calls, losses);
 	output_commit(calls.out);
 	if (losses && calls.out != stdout)
-		say("%s", losses);
+		message("%s", losses);
 	free(losses);
 	return EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * fgraph why: setting the two instances up, and pairing what they say.
+ * fgraph why: setting the two instances up, and pairing their records.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -13,13 +13,13 @@
 
 #define PERIOD_MS	20
 /* How many rounds a failure and its cause wait for each other */
-#define PATIENCE	5
-/* And how many a cause waits while the failures are behind */
+#define MAX_WAIT_ROUNDS	5
+/* How many more rounds a cause is kept while the reading of failures lags behind */
 #define MAX_LAG		50
-/* Of trace_pipe in one round, so that a flood starves nothing else */
+/* Reads of trace_pipe in one round are limited, so that a flood starves nothing else. */
 #define READS_PER_ROUND	256
 
-/* Those that are part of a call's normal life; the last four are restarts. */
+/* Leave out the errors that are routine. The last four numbers are restarts. */
 #define DEFAULT_ERRORS	"!EAGAIN !EINPROGRESS !512 !513 !514 !516"
 
 static struct strings errors;
@@ -73,7 +73,7 @@ static struct instance *new_instance(const char *purpose)
 	struct instance *instance = instance_create(purpose);
 	size_t i;
 
-	/* "!ENOENT" leaves out one more. */
+	/* A list such as "!ENOENT" adds to the errors that are left out by default. */
 	if (!errors.count || errors.items[0][0] == '!')
 		instance_set(instance, "set_error_filter", DEFAULT_ERRORS);
 	for (i = 0; i < errors.count; i++)
@@ -84,7 +84,10 @@ static struct instance *new_instance(const char *purpose)
 
 static void set_up(void)
 {
-	/* A new instance has the top level's; these make the lines that failure_parse() knows. */
+	/*
+	 * A new instance inherits the top level's options. Set those that give the layout that
+	 * failure_parse() expects.
+	 */
 	static const char * const layout[] = {
 		"context-info", "noirq-info", "nolatency-format", "norecord-tgid", "noraw", "nohex",
 		"nobin",
@@ -108,7 +111,7 @@ static void set_up(void)
 	causes_start(graph, &trace, full);
 }
 
-/* By the trace's clock; @instance's buffers have all that is earlier. */
+/* The time now, by the trace's clock. All earlier records are in @instance's buffers. */
 static u64 trace_time(struct instance *instance)
 {
 	char *stats = instance_read(instance, "per_cpu/cpu0/stats");
@@ -161,7 +164,7 @@ static bool has_enough(void)
 	return first_only && findings_count();
 }
 
-/* In their order, up to the first whose cause may yet come. */
+/* Pair the failures with their causes in order, and stop at one whose cause may yet come. */
 static void pair_up(u64 round, bool last)
 {
 	struct failure *failure;
@@ -169,7 +172,8 @@ static void pair_up(u64 round, bool last)
 
 	while ((failure = waiting) && !has_enough()) {
 		cause = causes_take(failure);
-		if (!cause && failure->duration && !last && round < failure->round + PATIENCE)
+		if (!cause && failure->duration && !last &&
+		    round < failure->round + MAX_WAIT_ROUNDS)
 			return;
 
 		waiting = failure->next;
@@ -193,8 +197,8 @@ static void watch(void)
 		more = read_failures(++round);
 		causes_read(trace_time(graph), round);
 		pair_up(round, false);
-		caught_up = more ? max(caught_up, less(round, MAX_LAG)) : round;
-		causes_expire(less(caught_up, PATIENCE));
+		caught_up = more ? max(caught_up, sub_or_zero(round, MAX_LAG)) : round;
+		causes_expire(sub_or_zero(caught_up, MAX_WAIT_ROUNDS));
 		progress("%llu failed calls so far", findings_count());
 	}
 

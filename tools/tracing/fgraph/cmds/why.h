@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * fgraph why. The syscall tracer says which calls failed, in its own words, and
- * function_graph in a second instance says how. The kernel reads the clock once
- * for both, so a task and a duration in nanoseconds tell which belong together.
+ * fgraph why. The syscall tracer reports, as text, which calls failed. function_graph, in a
+ * second instance, records their error chains. The kernel reads the clock once for both, so a
+ * pid and a duration in nanoseconds tell which belong together.
  */
 #ifndef FGRAPH_WHY_H
 #define FGRAPH_WHY_H
@@ -10,34 +10,34 @@
 #include "../model/chain.h"
 
 /**
- * struct cause - what the graph has of a failed call
- * @pid: whose
+ * struct cause - what function_graph recorded of a failed system call
+ * @pid: of the task that made the call
  * @duration: in nanoseconds
  * @chain: from the system call's function down
- * @said: what the kernel logged meanwhile
- * @tree: with --full, else NULL
- * @round: in which it was read
- * @next: while it waits for its failure
+ * @messages: what the kernel logged meanwhile
+ * @tree: the text of all its calls, with --full; otherwise NULL
+ * @round: the polling round in which it was read
+ * @next: in the list of causes that wait for their failure
  */
 struct cause {
 	int		pid;
 	u64		duration;
 	struct link	*chain;
-	struct strings	said;
+	struct strings	messages;
 	char		*tree;
 	u64		round;
 	struct cause	*next;
 };
 
 /**
- * struct failure - a line of the syscall tracer's
+ * struct failure - a failed system call, from a line of the syscall tracer
  * @comm: the task's name
  * @pid: its pid
  * @call: the name and the arguments
  * @error: positive; 0 if seccomp answered with a signal
  * @duration: in nanoseconds; 0 if seccomp refused the call
- * @round: in which it was read
- * @next: while it waits for its cause
+ * @round: the polling round in which it was read
+ * @next: in the list of failures that wait for their cause
  */
 struct failure {
 	char		*comm;

@@ -9,37 +9,37 @@
 #include "../report/report.h"
 #include "why.h"
 
-/* The manual states these. */
-#define MAX_SAID	16
+/* The man page states these limits. */
+#define MAX_MESSAGES	16
 #define MAX_TREE_SIZE	(16 << 20)
 
-/* What the kernel says, and how we introduce it */
-static struct voice {
+/* The events that carry the kernel's messages, and the prefix that each is shown with */
+static struct message_event {
 	const char		*system;
 	const char		*name;
 	const char		*prefix;
 	struct tep_event	*event;
-} voices[] = {
+} message_events[] = {
 	{ "printk", "console", "", NULL },
 	{ "netlink", "netlink_extack", "netlink: ", NULL },
 	{ "skb", "kfree_skb", "packet dropped: ", NULL },
 };
 
-/* A task's report: what has come since its last system call ended */
-struct underway {
-	struct strings	said;
-	u64		said_at[MAX_SAID];
+/* What has been recorded for a task since its last system call ended; in task->report */
+struct pending {
+	struct strings	messages;
+	u64		message_times[MAX_MESSAGES];
 	struct text	tree;
 };
 
-/* netlink refuses in a message of its own, while the system call succeeds. */
-static struct strings netlink_said;
+/* netlink reports an error in a reply while the system call succeeds, so keep those apart. */
+static struct strings netlink_messages;
 
 static struct calls calls;
 static bool whole_trees;
 static u64 this_round;
 
-/* By key_of(), lists of those that wait; and when the oldest came */
+/* Lists of the causes that wait for their failure, by key_of(); and the oldest one's round */
 static struct map causes;
 static u64 oldest_round;
 
@@ -54,7 +54,7 @@ void cause_free(struct cause *cause)
 		return;
 
 	chain_free(cause->chain);
-	strings_free(&cause->said);
+	strings_free(&cause->messages);
 	free(cause->tree);
 	free(cause);
 }
@@ -73,7 +73,7 @@ static void keep(struct map *map, struct cause *cause)
 		*list = cause;
 }
 
-/* NULL if it has not come. */
+/* Remove and return the cause of @failure, or NULL if it has not been read yet. */
 struct cause *causes_take(const struct failure *failure)
 {
 	u64 key = key_of(failure->pid, failure->duration);
@@ -84,7 +84,7 @@ struct cause *causes_take(const struct failure *failure)
 	return cause;
 }
 
-/* Nobody will ask for those that came before @round. */
+/* Free the causes that were read before @round, since no failure will claim them now. */
 void causes_expire(u64 round)
 {
 	struct cause *cause, *next;
@@ -108,15 +108,15 @@ void causes_expire(u64 round)
 	oldest_round = round;
 }
 
-static struct underway *underway_of(struct task *task)
+static struct pending *pending_of(struct task *task)
 {
-	task->report = task->report ?: zalloc(sizeof(struct underway));
+	task->report = task->report ?: zalloc(sizeof(struct pending));
 	return task->report;
 }
 
 static void add_cause(struct task *task, struct call *root, struct link *chain, char *tree)
 {
-	struct underway *underway = underway_of(task);
+	struct pending *pending = pending_of(task);
 	struct cause *cause = zalloc(sizeof(*cause));
 	size_t i;
 
@@ -124,10 +124,10 @@ static void add_cause(struct task *task, struct call *root, struct link *chain, 
 		.pid = task->pid, .duration = root->duration, .chain = chain, .tree = tree,
 		.round = this_round,
 	};
-	for (i = 0; i < underway->said.count; i++) {
-		if (underway->said_at[i] >= root->start &&
-		    !strings_have(&cause->said, underway->said.items[i]))
-			strings_add(&cause->said, format("%s", underway->said.items[i]));
+	for (i = 0; i < pending->messages.count; i++) {
+		if (pending->message_times[i] >= root->start &&
+		    !strings_have(&cause->messages, pending->messages.items[i]))
+			strings_add(&cause->messages, format("%s", pending->messages.items[i]));
 	}
 	keep(&causes, cause);
 }
@@ -135,11 +135,11 @@ static void add_cause(struct task *task, struct call *root, struct link *chain, 
 static void leave(struct calls *unused, struct task *task, struct call *call)
 {
 	struct link *chain = chain_leave(calls.trace, task, call, !whole_trees);
-	struct underway *underway = underway_of(task);
-	struct text *text = &underway->tree;
+	struct pending *pending = pending_of(task);
+	struct text *text = &pending->tree;
 	char *tree = NULL;
 
-	/* One that never returns would never give its text back. */
+	/* Skip the exit calls: they never return, so their text would never be freed. */
 	if (whole_trees && !strstr(task->stack[0].function->name, "sys_exit")) {
 		if (!text->file)
 			text_open(text);
@@ -162,68 +162,70 @@ static void leave(struct calls *unused, struct task *task, struct call *call)
 	else
 		free(tree);
 
-	strings_free(&underway->said);
-	free(underway);
+	strings_free(&pending->messages);
+	free(pending);
 	task->report = NULL;
 }
 
-static char *words_of(struct voice *voice, const struct record *record)
+static char *message_text(struct message_event *kind, const struct record *record)
 {
 	struct tep_record raw = { .data = (void *)record->data, .size = record->size };
-	char *text, *words;
+	char *text, *line;
 	struct trace_seq seq;
 	int size = 0;
 
 	trace_seq_init(&seq);
-	text = tep_get_field_raw(NULL, voice->event, "msg", &raw, &size, 0);
+	text = tep_get_field_raw(NULL, kind->event, "msg", &raw, &size, 0);
 	if (!text) {
 		/* kfree_skb: its reason is a number that only the event's format can name. */
-		tep_print_event(voice->event->tep, &seq, &raw, "%s", TEP_PRINT_INFO);
+		tep_print_event(kind->event->tep, &seq, &raw, "%s", TEP_PRINT_INFO);
 		trace_seq_terminate(&seq);
 		text = strrchr(seq.buffer, ' ') ? strrchr(seq.buffer, ' ') + 1 : seq.buffer;
 		size = strlen(text);
 	}
 
 	text = printable(text, size);
-	words = format("%s%s", voice->prefix, text);
+	line = format("%s%s", kind->prefix, text);
 	free(text);
 	trace_seq_destroy(&seq);
-	return words;
+	return line;
 }
 
-static void listen_to(const struct record *record)
+static void note_message(const struct record *record)
 {
-	struct underway *underway;
-	struct strings *said;
-	char *words;
+	struct pending *pending;
+	struct strings *messages;
+	char *line;
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(voices); i++) {
-		if (!voices[i].event || voices[i].event->id != (int)record->type)
+	for (i = 0; i < ARRAY_SIZE(message_events); i++) {
+		if (!message_events[i].event || message_events[i].event->id != (int)record->type)
 			continue;
 
-		underway = underway_of(calls_task(&calls, record, record->pid));
-		said = &underway->said;
-		if (said->count == MAX_SAID) {
-			free(said->items[0]);
-			said->count--;
-			memmove(said->items, said->items + 1, said->count * sizeof(*said->items));
-			memmove(underway->said_at, underway->said_at + 1,
-				said->count * sizeof(u64));
+		pending = pending_of(calls_task(&calls, record, record->pid));
+		messages = &pending->messages;
+		if (messages->count == MAX_MESSAGES) {
+			free(messages->items[0]);
+			messages->count--;
+			memmove(messages->items, messages->items + 1,
+				messages->count * sizeof(*messages->items));
+			memmove(pending->message_times, pending->message_times + 1,
+				messages->count * sizeof(u64));
 		}
-		underway->said_at[said->count] = record->time;
-		words = words_of(&voices[i], record);
-		strings_add(said, words);
+		pending->message_times[messages->count] = record->time;
+		line = message_text(&message_events[i], record);
+		strings_add(messages, line);
 
-		if (!strcmp(voices[i].system, "netlink") && netlink_said.count < MAX_SAID &&
-		    !strings_have(&netlink_said, words))
-			strings_add(&netlink_said, format("%s", words));
+		if (!strcmp(message_events[i].system, "netlink") &&
+		    netlink_messages.count < MAX_MESSAGES &&
+		    !strings_have(&netlink_messages, line))
+			strings_add(&netlink_messages, format("%s", line));
 	}
 }
 
 const struct strings *netlink_reasons(void)
 {
-	return &netlink_said;
+	return &netlink_messages;
 }
 
 void causes_read(u64 until, u64 round)
@@ -233,7 +235,7 @@ void causes_read(u64 until, u64 round)
 	this_round = round;
 	while (trace_next(calls.trace, until, &record)) {
 		if (!calls_add(&calls, &record))
-			listen_to(&record);
+			note_message(&record);
 	}
 }
 
@@ -250,11 +252,11 @@ static const uint8_t *next_live_page(struct stream *stream)
 	return got_page(size, stream->cpu) ? source->page : NULL;
 }
 
-/* Those that this kernel has */
-static void enable_voices(struct instance *instance)
+/* Enable those of the message events that this kernel has. */
+static void enable_message_events(struct instance *instance)
 {
 	struct tep_handle *tep = tep_alloc();
-	struct voice *voice;
+	struct message_event *kind;
 	char *path, *text;
 
 	if (!tep)
@@ -264,13 +266,13 @@ static void enable_voices(struct instance *instance)
 	tep_set_file_bigendian(tep, calls.trace->big_endian);
 	tep_set_local_bigendian(tep, calls.trace->big_endian);
 
-	for (voice = voices; voice < voices + ARRAY_SIZE(voices); voice++) {
-		path = format("events/%s/%s/format", voice->system, voice->name);
+	for (kind = message_events; kind < message_events + ARRAY_SIZE(message_events); kind++) {
+		path = format("events/%s/%s/format", kind->system, kind->name);
 		text = instance_read(instance, path);
 		free(path);
-		path = format("events/%s/%s/enable", voice->system, voice->name);
+		path = format("events/%s/%s/enable", kind->system, kind->name);
 		if (*text &&
-		    !tep_parse_format(tep, &voice->event, text, strlen(text), voice->system))
+		    !tep_parse_format(tep, &kind->event, text, strlen(text), kind->system))
 			instance_set(instance, path, "1");
 		free(path);
 		free(text);
@@ -297,7 +299,7 @@ void causes_start(struct instance *instance, struct trace *trace, bool full)
 
 	instance_set(instance, "options/funcgraph-irqs", "0");
 	instance_set(instance, "options/funcgraph-errors", full ? "0" : "1");
-	enable_voices(instance);
+	enable_message_events(instance);
 	instance_set_tracer(instance, "function_graph");
 
 	instance_open_cpus(instance);

@@ -9,15 +9,15 @@
 /* A line begins with the task's name, padded on the left, and a dash. */
 #define COMM_WIDTH	16
 
-/* The manual states these. */
+/* The man page states these limits. */
 #define MAX_OTHERS	3
 #define MAX_FINDINGS	1000
 
 /**
  * struct finding - failures of one call, with one error, by one chain
- * @failure: the latest
- * @cause: of that; can be NULL
- * @count: how many
+ * @failure: the latest of them
+ * @cause: the latest one's cause, or NULL
+ * @count: how many there were
  * @last: the latest one's number, among all failures
  * @others: the same call with other arguments
  */
@@ -34,7 +34,10 @@ static struct finding *findings[MAX_FINDINGS];
 static size_t nr_findings;
 static u64 nr_failures, nr_left_out;
 
-/* The program chooses what is in the arguments, so the end is read from the end. */
+/*
+ * Find the last @part in @text. The traced program chooses its arguments and could put a false
+ * result in them, so a line is parsed from its end.
+ */
 static const char *last_of(const char *text, const char *part)
 {
 	const char *last = NULL;
@@ -57,7 +60,7 @@ static char *name_of(int pid, const char *in_line, size_t size)
 	return name;
 }
 
-/* "COMM-PID [CPU] TIME: CALL = -ERRNO NAME <MICROS.NANOS us>"; else NULL. */
+/* Parse "COMM-PID [CPU] TIME: CALL = -ERRNO NAME <MICROS.NANOS us>", or return NULL. */
 struct failure *failure_parse(const char *line)
 {
 	const char *call, *result, *duration, *comm = line + strspn(line, " ");
@@ -103,7 +106,7 @@ static u64 kind_of(struct failure *failure, struct cause *cause)
 	return hash;
 }
 
-/* Takes both over. */
+/* Takes ownership of @failure and @cause. */
 void findings_add(struct failure *failure, struct cause *cause)
 {
 	u64 kind = kind_of(failure, cause);
@@ -191,7 +194,7 @@ static void print_finding(struct trace *trace, FILE *out, struct finding *findin
 	print_rows(out, "also", &others);
 	if (cause) {
 		chain_print(trace, out, cause->chain);
-		print_rows(out, "logged", &cause->said);
+		print_rows(out, "logged", &cause->messages);
 		print_rows(out, "source", &source);
 		fputs(cause->tree ?: "", out);
 	} else {
@@ -233,7 +236,7 @@ static void print_finding_json(struct trace *trace, FILE *out, struct finding *f
 	fprintf(out, ", \"count\": %llu, \"duration_ns\": %llu, \"seccomp\": %s, ", finding->count,
 		failure->duration, failure->duration ? "false" : "true");
 	chain_print_json(trace, out, cause ? cause->chain : NULL);
-	print_list_json(out, "logged", cause ? &cause->said : &(struct strings){ });
+	print_list_json(out, "logged", cause ? &cause->messages : &(struct strings){ });
 	print_list_json(out, "also", &others);
 	print_list_json(out, "source", &source);
 	print_list_json(out, "tree", &tree);
@@ -246,7 +249,7 @@ static void print_finding_json(struct trace *trace, FILE *out, struct finding *f
 
 static bool was_logged(const struct finding *finding)
 {
-	return finding->cause && finding->cause->said.count;
+	return finding->cause && finding->cause->messages.count;
 }
 
 static int compare_findings(const void *left, const void *right)
@@ -257,7 +260,7 @@ static int compare_findings(const void *left, const void *right)
 	return (was_logged(a) - was_logged(b)) ?: (a->last > b->last) - (a->last < b->last);
 }
 
-/* The likeliest culprits come last: the latest, and those that the kernel remarked on. */
+/* The likeliest culprits come last: the latest, and those with a kernel message. */
 void findings_print(struct trace *trace, FILE *out, bool json)
 {
 	const struct strings *netlink = netlink_reasons();

@@ -12,7 +12,7 @@
 #include "dat.h"
 #include "input.h"
 
-/* The manual states these. */
+/* The man page states the limit on a section. */
 #define MAX_SECTION_SIZE	(256 << 20)
 #define MAX_NAME_SIZE		256
 
@@ -55,7 +55,7 @@ struct input input_at(struct input *input, u64 offset)
 	return (struct input){ .trace = input->trace, .at = offset, .end = file_size };
 }
 
-/* The next @size bytes, which @input passes over. */
+/* Return the next @size bytes as a range of their own, and advance @input past them. */
 struct input input_part(struct input *input, u64 size)
 {
 	struct input part = *input;
@@ -85,7 +85,7 @@ u64 input_number(struct input *input, unsigned int size)
 	return trace_number(input->trace, bytes, size);
 }
 
-/* With a terminator, for the caller to free. */
+/* Read @size bytes as a NUL-terminated string, for the caller to free. */
 char *input_text(struct input *input, u64 size)
 {
 	struct input part = input_part(input, size);
@@ -99,7 +99,7 @@ char *input_text(struct input *input, u64 size)
 	return text;
 }
 
-/* Up to its terminator. Good until the next call. */
+/* Read a NUL-terminated string. The result is valid until the next call. */
 const char *input_name(struct input *input)
 {
 	static char name[MAX_NAME_SIZE];
@@ -183,7 +183,10 @@ void input_add_stream(struct input pages, bool compressed, unsigned int cpu, uns
 	if (pages.at == pages.end)
 		return;
 
-	/* Or a small file could name the same pages, and take memory for them, without end. */
+	/*
+	 * Without this check, a small file could list the same pages many times over, and make
+	 * us allocate memory for each.
+	 */
 	page_bytes += pages.end - pages.at;
 	if (page_bytes > file_size)
 		trace_damaged(pages.trace, "its CPUs overlap");

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Bytes from a trace.dat. Whatever is not there, or makes no sense, ends the program.
+ * Reading bytes from a trace.dat. Missing or invalid data ends the program with a message.
  */
 #ifndef FGRAPH_DAT_INPUT_H
 #define FGRAPH_DAT_INPUT_H
 
 #include "../model/trace.h"
 
-/* From @at to @end of the file or, if there are @bytes, of those. */
+/* A range of bytes from @at to @end: in memory if @bytes is set, otherwise in the file. */
 struct input {
 	struct trace	*trace;
 	u64		at;

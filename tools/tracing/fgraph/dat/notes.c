@@ -58,7 +58,7 @@ static void read_type(struct trace *trace, struct function *function, char *line
 	}
 }
 
-/* Any option of statistics, once the symbols are known. Cuts @text up. */
+/* Parse an option of statistics, ours or not. The symbols must be loaded. Modifies @text. */
 void notes_read(struct trace *trace, char *text)
 {
 	struct function *function;

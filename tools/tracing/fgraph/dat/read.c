@@ -35,10 +35,10 @@ struct dat {
 	struct strings	stats;
 };
 
-/* A text that has its size, in so many bytes, before it. */
-static char *sized_text(struct input *input, unsigned int size_size)
+/* Read a text that follows its length, which is @length_size bytes wide. */
+static char *sized_text(struct input *input, unsigned int length_size)
 {
-	return input_text(input, input_number(input, size_size));
+	return input_text(input, input_number(input, length_size));
 }
 
 static void expect_name(struct input *input, const char *name)
@@ -59,7 +59,7 @@ static void read_formats(struct input *input)
 	}
 }
 
-/* The two versions have the same sections, the older in this order. */
+/* Both versions have the same sections. Version 6 stores them in this order. */
 static void read_section(struct dat *dat, struct input *input, unsigned int id)
 {
 	char *text = NULL;
@@ -127,7 +127,7 @@ static void add_cpu(struct dat *dat, struct input *input, unsigned int cpu, bool
 		return;
 
 	file = input_at(input, offset);
-	/* The number of blocks, which the size does not include */
+	/* Skip the number of blocks, which the size does not include. */
 	if (compressed)
 		input_number(&file, 4);
 	input_add_stream(input_part(&file, size), compressed, cpu, dat->nr_buffers);
@@ -139,7 +139,7 @@ static void next_buffer(struct dat *dat)
 		trace_damaged(dat->trace, "the number of buffers");
 }
 
-/* After the heading of its pages */
+/* Read a buffer of version 6. @input is just past the heading of its pages. */
 static void read_old_buffer(struct dat *dat, struct input *input)
 {
 	unsigned int cpu;
@@ -149,7 +149,7 @@ static void read_old_buffer(struct dat *dat, struct input *input)
 	next_buffer(dat);
 }
 
-/* Version 7's. Returns whether the section at @input is compressed. */
+/* Read a section header of version 7. Returns whether the section is compressed. */
 static bool section_header(struct input *input, unsigned int id)
 {
 	bool compressed;
@@ -157,7 +157,7 @@ static bool section_header(struct input *input, unsigned int id)
 	if (input_number(input, 2) != id)
 		trace_damaged(input->trace, "a section is missing");
 	compressed = input_number(input, 2) & SECTION_COMPRESSED;
-	/* Its description, and its size */
+	/* Skip the section's description and size. */
 	input_part(input, 4 + 8);
 	return compressed;
 }
@@ -183,7 +183,7 @@ static void read_buffer_option(struct dat *dat, struct input *option)
 	}
 
 	compressed = section_header(&pages, OPTION_BUFFER);
-	/* Its name, and its clock */
+	/* Skip the buffer's name and clock. */
 	input_name(option);
 	input_name(option);
 	set_page_size(dat->trace, input_number(option, 4));
@@ -192,7 +192,7 @@ static void read_buffer_option(struct dat *dat, struct input *option)
 	next_buffer(dat);
 }
 
-/* Returns where version 7 has more of them, or 0. */
+/* Returns the offset of version 7's next section of options, or 0 if there is none. */
 static u64 read_options(struct dat *dat, struct input *input)
 {
 	struct input option, section;
@@ -276,7 +276,7 @@ void dat_open(struct trace *trace, const char *path)
 		die("%s is not of version 6 or 7. Try 'trace-cmd convert --file-version 7'", path);
 
 	trace->big_endian = input_number(&input, 1);
-	/* The size of the recorder's long, not the kernel's */
+	/* Skip the size of a long in the recording program, which need not be the kernel's. */
 	input_number(&input, 1);
 	set_page_size(trace, input_number(&input, 4));
 	if (dat.version == 6)

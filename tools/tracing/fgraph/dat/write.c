@@ -28,9 +28,9 @@ static void put_name(FILE *out, const char *name)
 }
 
 /* Frees @text. */
-static void put_sized(FILE *out, char *text, size_t size_size)
+static void put_sized(FILE *out, char *text, size_t length_size)
 {
-	put_number(out, strlen(text), size_size);
+	put_number(out, strlen(text), length_size);
 	fputs(text, out);
 	free(text);
 }
@@ -123,7 +123,7 @@ static u64 size_of(FILE *spool)
 	return spool && !fseeko(spool, 0, SEEK_END) ? ftello(spool) : 0;
 }
 
-/* Up to where the pages begin, which is a multiple of their size. */
+/* Write everything before the pages, padded to a multiple of the page size. */
 static void put_head(FILE *out, struct recording *recording)
 {
 	struct trace *trace = recording->trace;

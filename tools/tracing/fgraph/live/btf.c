@@ -17,7 +17,7 @@ struct unit {
 	struct map	symbols;	/* by the same */
 };
 
-/* In either map, for a name that is there twice */
+/* The value, in either map, of a name that occurs twice */
 static char ambiguous;
 
 static void add_name(struct map *map, const char *name, const void *value)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Our instances in tracefs, and what to say when the kernel will not have it.
+ * Our instances in tracefs, and the messages for when the kernel refuses something.
  */
 #include <dirent.h>
 #include <endian.h>
@@ -14,7 +14,7 @@
 
 #include "live.h"
 
-/* Each instance's buffers: so much for a CPU, or less if all would have more. */
+/* Each CPU gets BUFFER_KB, or less if an instance's total would exceed ALL_BUFFERS_KB. */
 #define BUFFER_KB	8192
 #define ALL_BUFFERS_KB	(128 * 1024)
 #define MIN_BUFFER_KB	1024
@@ -54,7 +54,10 @@ void kernel_check(void)
 	free(path);
 }
 
-/* A live one cannot be removed, because of its hold. */
+/*
+ * Remove the instances of runs that were killed. The kernel refuses to remove one that is still
+ * in use, because its free_buffer is open.
+ */
 static void clear_leftovers(DIR *dir)
 {
 	struct dirent *entry;
@@ -74,11 +77,11 @@ void instances_remove(void)
 		while (instance->nr_cpus)
 			tracefs_cpu_close(instance->cpus[--instance->nr_cpus]);
 		close(instance->pipe);
-		close(instance->hold);
-		/* Another run may have been quicker. */
+		close(instance->free_buffer);
+		/* Only EBUSY matters: another run may already have removed the instance. */
 		if (tracefs_instance_destroy(instance->tracefs) && errno == EBUSY)
-			say("instances/%s is in use. The next run will remove it",
-			    tracefs_instance_get_name(instance->tracefs));
+			message("instances/%s is in use. The next run will remove it",
+				tracefs_instance_get_name(instance->tracefs));
 	}
 }
 
@@ -97,7 +100,7 @@ static unsigned int possible_cpus(void)
 	return count;
 }
 
-/* @purpose is "graph" or "calls". Tracing is off in it. */
+/* Create an instance, with tracing off. @purpose is "graph" or "calls". */
 struct instance *instance_create(const char *purpose)
 {
 	char *path = format("%s/instances", tracefs_tracing_dir());
@@ -108,7 +111,7 @@ struct instance *instance_create(const char *purpose)
 	if (!dir)
 		die("cannot open %s: %m", path);
 
-	/* Until the hold is there, another run would take ours for a leftover. */
+	/* Lock, or another run could remove our instance before its free_buffer is open. */
 	flock(dirfd(dir), LOCK_EX);
 	clear_leftovers(dir);
 	instance->tracefs = tracefs_instance_create(name);
@@ -120,8 +123,9 @@ struct instance *instance_create(const char *purpose)
 	if (!nr_instances++)
 		atexit(instances_remove);
 	instance->pipe = -1;
-	instance->hold = tracefs_instance_file_open(instance->tracefs, "free_buffer", O_WRONLY);
-	if (instance->hold < 0)
+	instance->free_buffer = tracefs_instance_file_open(instance->tracefs, "free_buffer",
+							   O_WRONLY);
+	if (instance->free_buffer < 0)
 		die("cannot open files in %s/%s: %m. Is the kernel locked down?", path, name);
 	closedir(dir);
 
@@ -129,7 +133,7 @@ struct instance *instance_create(const char *purpose)
 				  MIN_BUFFER_KB));
 	instance_set(instance, "tracing_on", "0");
 	instance_set(instance, "options/disable_on_free", "1");
-	/* A new instance has the top level's. */
+	/* A new instance inherits this option from the top level, where it may be off. */
 	instance_set(instance, "options/overwrite", "1");
 	instance_set(instance, "buffer_size_kb", size);
 	free(size);
@@ -150,8 +154,8 @@ bool instance_try(struct instance *instance, const char *file, const char *text)
 		return false;
 
 	/*
-	 * With a newline, so that the last word is judged now and not at the close; and
-	 * not through stdio, which would cut a pid in two at the end of its buffer.
+	 * Add a newline, so that the kernel checks the last word now and not at the close.
+	 * Avoid stdio, which would cut a pid in two at the end of its buffer.
 	 */
 	line = format("%s\n", text);
 	tracefs_error_clear(handle(instance));
@@ -212,22 +216,25 @@ void instance_set_tracer(struct instance *instance, const char *tracer)
 	instances_remove();
 	users = instance_read(NULL, "fgraph_users");
 	die("too few of the kernel's 16 graph slots are free. Stop one of their users:\n%.*s",
-	    (int)less(strlen(users), 1), users);
+	    (int)sub_or_zero(strlen(users), 1), users);
 }
 
-/* For the caller to free; empty if it cannot be read. */
+/* Returns the file's text, for the caller to free; empty if it cannot be read. */
 char *instance_read(struct instance *instance, const char *file)
 {
 	return tracefs_instance_file_read(handle(instance), file, NULL) ?: zalloc(1);
 }
 
-/* After the tracer is set, which an open buffer would prevent; as is the next. */
+/*
+ * Call this and instance_open_pipe() only after setting the tracer, since the kernel does not
+ * change the tracer while a buffer is open.
+ */
 void instance_open_cpus(struct instance *instance)
 {
 	unsigned int cpu, count = possible_cpus();
 	struct rlimit limit;
 
-	/* Each takes several descriptors. */
+	/* Each CPU's reader takes several descriptors, so raise the limit. */
 	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(RLIMIT_NOFILE, &limit);
@@ -242,7 +249,7 @@ void instance_open_cpus(struct instance *instance)
 	}
 }
 
-/* From the result of a reader's call. An empty buffer or an offline CPU is no error. */
+/* Check the @size that a read returned. An empty buffer or an offline CPU is no error. */
 bool got_page(int size, unsigned int cpu)
 {
 	if (size < 0 && errno != EAGAIN && errno != EINTR && errno != ENODEV)
@@ -257,7 +264,7 @@ void instance_open_pipe(struct instance *instance)
 		die("cannot read trace_pipe: %m");
 }
 
-/* Takes @text. */
+/* Takes ownership of @text. */
 static void add_stats(struct trace *trace, struct strings *texts, char *text)
 {
 	trace_add_stats(trace, text);
@@ -286,7 +293,7 @@ void instance_add_stats(struct instance *instance, struct trace *trace, struct s
 	}
 }
 
-/* All but the streams and the symbols */
+/* Fill in @trace from the running kernel, except for its streams and symbols. */
 void trace_init_live(struct trace *trace)
 {
 	static const char * const formats[] = {
@@ -310,14 +317,14 @@ void trace_init_live(struct trace *trace)
 	}
 }
 
-/* Returns whether it has read them, which is only if the modules have changed. */
+/* Read kallsyms again if the loaded modules have changed. Returns whether it did. */
 static bool reload_symbols(struct trace *trace)
 {
 	static u64 known;
 	char *modules = read_file("/proc/modules", NULL), *rest = modules, *line;
 	u64 hash = 1;
 
-	/* Each line's name and address; its count of users changes all the time. */
+	/* Hash only each module's name and address, since its use count keeps changing. */
 	while ((line = strsep(&rest, "\n")) && *line) {
 		hash = hash_text(hash, strstr(line, " 0x") ?: "");
 		hash = hash_text(hash, strsep(&line, " "));
@@ -326,7 +333,7 @@ static bool reload_symbols(struct trace *trace)
 	if (hash == known)
 		return false;
 
-	/* The old ones stay, for the functions that point to them. */
+	/* The old symbols are not freed, because known functions still point to them. */
 	known = hash;
 	trace->symbols = NULL;
 	trace->nr_symbols = 0;
@@ -339,5 +346,5 @@ void trace_load_symbols(struct trace *trace)
 	trace->reload_symbols = reload_symbols;
 	reload_symbols(trace);
 	if (!trace->nr_symbols)
-		say("/proc/kallsyms hides the addresses. Try 'sysctl kernel.kptr_restrict=1'");
+		message("/proc/kallsyms hides the addresses. Try 'sysctl kernel.kptr_restrict=1'");
 }

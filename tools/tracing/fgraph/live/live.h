@@ -10,9 +10,9 @@
 #include "../model/trace.h"
 
 /**
- * struct instance - one of our own, which goes when the program ends
- * @tracefs: libtracefs's
- * @hold: its free_buffer. While that is open nobody can remove the instance, and
+ * struct instance - a tracefs instance of ours, which is removed when the program ends
+ * @tracefs: libtracefs's handle for it
+ * @free_buffer: that file. While it is open nobody can remove the instance, and
  *	closing it stops the tracing, even if we are killed.
  * @pipe: its trace_pipe, or -1
  * @cpus: its readers, by CPU; NULL where there is no such CPU
@@ -20,7 +20,7 @@
  */
 struct instance {
 	struct tracefs_instance	*tracefs;
-	int			hold;
+	int			free_buffer;
 	int			pipe;
 	struct tracefs_cpu	**cpus;
 	unsigned int		nr_cpus;

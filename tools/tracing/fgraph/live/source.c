@@ -14,8 +14,8 @@
 
 static Dwfl_Module *kernel;
 static char *vmlinux_dir;
-/* By which the running kernel was moved */
-static u64 slide;
+/* How far the running kernel is from its addresses in the vmlinux */
+static u64 kaslr_offset;
 
 static u64 address_in_file(const char *symbol)
 {
@@ -67,12 +67,15 @@ void source_open(const char *vmlinux, struct trace *trace)
 
 	for (i = 0; i < trace->nr_symbols; i++) {
 		if (!strcmp(trace->symbols[i].name, "schedule") && !*trace->symbols[i].module)
-			slide = trace->symbols[i].address - address_in_file("schedule");
+			kaslr_offset = trace->symbols[i].address - address_in_file("schedule");
 	}
 	vmlinux_dir = dirname(format("%s", vmlinux));
 }
 
-/* Where it was built, else beside the vmlinux or here, less some of its leading directories. */
+/*
+ * Look for @path where the kernel was built, then beside the vmlinux and in the current
+ * directory. In the last two, also try it without its leading directories.
+ */
 static FILE *open_source(const char *path, const char *build_dir)
 {
 	const char * const dirs[] = { path[0] == '/' ? "" : build_dir ?: ".", vmlinux_dir, "." };
@@ -107,7 +110,7 @@ static bool has_word(const char *line, const char *word)
 	return false;
 }
 
-/* One search */
+/* The state of one search for the lines that name an errno */
 struct search {
 	Dwarf_Addr	address;
 	const char	*build_dir;
@@ -184,7 +187,7 @@ static int search_function(Dwarf_Die *function, void *data)
 	return DWARF_CB_ABORT;
 }
 
-/* Adds nothing without source_open(). */
+/* Add to @lines those of @function that name @error. Does nothing before source_open(). */
 void source_find(struct function *function, int error, struct strings *lines)
 {
 	struct search search = { .error = errno_name(error) ?: "\n\n", .lines = lines };
@@ -200,11 +203,11 @@ void source_find(struct function *function, int error, struct strings *lines)
 		return;
 	}
 
-	unit = dwfl_module_addrdie(kernel, function->address - slide, &bias);
+	unit = dwfl_module_addrdie(kernel, function->address - kaslr_offset, &bias);
 	if (!unit)
 		return;
 
-	search.address = function->address - slide - bias;
+	search.address = function->address - kaslr_offset - bias;
 	search.build_dir = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
 	dwarf_getfuncs(unit, search_function, &search, 0);
 	map_free(&search.seen, NULL);

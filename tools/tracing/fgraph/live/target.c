@@ -19,14 +19,14 @@
 #define EXIT_NOT_FOUND	127
 #define EXIT_SIGNAL	128
 
-/* Of /proc/PID/ns/pid, outside any container */
+/* The inode number of /proc/PID/ns/pid outside any container */
 #define FIRST_PID_NAMESPACE	0xeffffffc
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
 static bool whole_machine, is_command;
 static pid_t pid;
-static int pidfd = -1, go_ahead = -1;
+static int pidfd = -1, start_pipe = -1;
 static sig_atomic_t nr_signals;
 static struct sigaction old_actions[ARRAY_SIZE(stop_signals)];
 
@@ -51,13 +51,13 @@ static void note_signal(int signal, siginfo_t *info, void *context)
 	int error = errno;
 
 	__atomic_add_fetch(&nr_signals, 1, __ATOMIC_RELAXED);
-	/* One from the terminal has reached the command by itself. */
+	/* A signal from the terminal has already reached the command, so pass on only others. */
 	if (is_command && info->si_code != SI_KERNEL)
 		kill(pid, signal);
 	errno = error;
 }
 
-/* For as long as there are instances to remove */
+/* Catch signals while there are instances, so that a signal does not leave them behind. */
 void target_catch_signals(void)
 {
 	struct sigaction action = {
@@ -72,7 +72,7 @@ void target_catch_signals(void)
 			sigaction(stop_signals[i], &action, NULL);
 	}
 
-	/* These become errors, after which we clean up. */
+	/* Turn these signals into write errors, after which we clean up. */
 	signal(SIGPIPE, SIG_IGN);
 	signal(SIGXFSZ, SIG_IGN);
 }
@@ -85,7 +85,7 @@ void target_release_signals(void)
 		sigaction(stop_signals[i], &old_actions[i], NULL);
 }
 
-/* Now, so that the misses along PATH are not among the command's failures. */
+/* Search PATH before tracing starts, or its misses would be among the command's failures. */
 static char *find_program(const char *name)
 {
 	char *dirs = format("%s", getenv("PATH") ?: "/usr/sbin:/usr/bin:/sbin:/bin");
@@ -111,7 +111,7 @@ static char *find_program(const char *name)
 	return path;
 }
 
-/* It waits for target_start(), and never runs if we end first. */
+/* The child waits for target_start(), and never runs the command if we end first. */
 static void fork_command(char **command)
 {
 	char *program = find_program(command[0]), byte;
@@ -128,17 +128,17 @@ static void fork_command(char **command)
 			_exit(EXIT_OWN_FAILURE);
 		execvp(program, command);
 		byte = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
-		say("cannot run %s: %m", program);
+		message("cannot run %s: %m", program);
 		_exit(byte);
 	}
 
 	close(ends[0]);
-	go_ahead = ends[1];
+	start_pipe = ends[1];
 	is_command = true;
 	free(program);
 }
 
-/* Once the options are parsed, and before anything is opened. @command can be empty. */
+/* Call this after parsing the options, and before opening anything. @command can be empty. */
 void target_prepare(char **command)
 {
 	struct stat namespace;
@@ -203,7 +203,7 @@ void target_follow(struct instance *instance)
 	pids = threads_of_target();
 	add_pid(instance, "set_ftrace_pid", "set_event_pid", pids);
 
-	/* For the threads that began before their parents were in the filter */
+	/* Look again, for threads that began before their parents were in the filter. */
 	again = threads_of_target();
 	if (strcmp(pids, again))
 		add_pid(instance, "set_ftrace_pid", "set_event_pid", again);
@@ -211,19 +211,19 @@ void target_follow(struct instance *instance)
 	free(pids);
 }
 
-/* Tracing is on. */
+/* Let the command run. Call this once tracing is on. */
 void target_start(void)
 {
 	if (!is_command) {
-		say("tracing; Ctrl-C stops");
+		message("tracing; Ctrl-C stops");
 		return;
 	}
 
-	/* It may write to the terminal itself. */
+	/* The command may write to the terminal, where a progress line would garble that. */
 	progress_allow(false);
-	if (__atomic_load_n(&nr_signals, __ATOMIC_RELAXED) || write(go_ahead, "", 1) != 1)
-		say("the command was not run");
-	close(go_ahead);
+	if (__atomic_load_n(&nr_signals, __ATOMIC_RELAXED) || write(start_pipe, "", 1) != 1)
+		message("the command was not run");
+	close(start_pipe);
 }
 
 /* Returns whether to go on tracing. */
@@ -231,7 +231,7 @@ bool target_wait(unsigned int milliseconds)
 {
 	struct pollfd ended = { .fd = pidfd, .events = POLLIN };
 
-	/* The first signal is the command's, and how it takes that is of interest. */
+	/* The first signal goes to the command. Keep tracing, to see how it reacts. */
 	return poll(&ended, 1, milliseconds) <= 0 &&
 	       __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) <= is_command;
 }

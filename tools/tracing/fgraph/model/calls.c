@@ -11,7 +11,7 @@
 #define FLAG_IRQS_OFF	0x01
 #define FLAG_INTERRUPT	(0x08 | 0x10 | 0x40)
 
-/* Past any pid */
+/* The ids of idle tasks start above any real pid. */
 #define FIRST_IDLE_ID	1000000000
 
 struct task *calls_task(struct calls *calls, const struct record *record, int pid)
@@ -37,15 +37,15 @@ static void note_interrupt(struct task *task, struct call *call)
 		memmove(task->interrupts, task->interrupts + 1,
 			--task->nr_interrupts * sizeof(struct interrupt));
 	task->interrupts[task->nr_interrupts++] = (struct interrupt){
-		call->start, less(call->duration, call->off_cpu), task->height
+		call->start, sub_or_zero(call->duration, call->off_cpu), task->height
 	};
 }
 
-/* @to can be NULL. */
+/* Charge @interrupt's time to @to instead of @from. @to can be NULL. */
 static void move_interrupt(struct interrupt *interrupt, struct call *from, struct call *to)
 {
-	from->in_callees = less(from->in_callees, interrupt->duration);
-	from->in_interrupts = less(from->in_interrupts, interrupt->duration);
+	from->in_callees = sub_or_zero(from->in_callees, interrupt->duration);
+	from->in_interrupts = sub_or_zero(from->in_interrupts, interrupt->duration);
 	if (to) {
 		to->in_callees += interrupt->duration;
 		to->in_interrupts += interrupt->duration;
@@ -91,7 +91,7 @@ static void pop(struct calls *calls, struct task *task)
 	if (!caller)
 		return;
 
-	/* An entry that was held back has a later stamp than its callees. */
+	/* Under a threshold an entry is written late, with a later stamp than its callees. */
 	caller->start = min(caller->start, call->start);
 	caller->in_callees += call->duration;
 	caller->off_cpu += call->off_cpu;
@@ -99,18 +99,18 @@ static void pop(struct calls *calls, struct task *task)
 		caller->has_callees = true;
 		caller->in_interrupts += call->in_interrupts;
 	} else {
-		caller->in_interrupts += less(call->duration, call->off_cpu);
+		caller->in_interrupts += sub_or_zero(call->duration, call->off_cpu);
 		note_interrupt(task, call);
 	}
 }
 
-/* Leave the calls above @height, whose returns will not come. */
+/* End the calls above @height, whose returns will not come. */
 static void abandon(struct calls *calls, struct task *task, unsigned int height)
 {
 	while (task->height > height) {
 		struct call *call = &task->stack[task->height - 1];
 
-		call->duration = less(task->last_time, call->start);
+		call->duration = sub_or_zero(task->last_time, call->start);
 		pop(calls, task);
 	}
 }
@@ -128,14 +128,14 @@ static struct call *push(struct calls *calls, struct task *task, const struct re
 		height--;
 	abandon(calls, task, height == MAX_HEIGHT ? 0 : height);
 
-	if (task->height == task->room) {
-		task->room = max(2 * task->room, 4);
-		task->stack = resize(task->stack, task->room, sizeof(*task->stack));
+	if (task->height == task->capacity) {
+		task->capacity = max(2 * task->capacity, 4);
+		task->stack = resize(task->stack, task->capacity, sizeof(*task->stack));
 	}
 
 	call = &task->stack[task->height++];
 	*call = (struct call){ .function = function, .depth = depth, .start = record->time };
-	call->in_interrupt = (record->flags & FLAG_INTERRUPT) || function->is_doorway ||
+	call->in_interrupt = (record->flags & FLAG_INTERRUPT) || function->is_irq_edge ||
 			     (task->height > 1 && call[-1].in_interrupt);
 	return call;
 }
@@ -157,7 +157,7 @@ static void add_return(struct calls *calls, struct task *task, const struct reco
 			break;
 	}
 
-	/* Without its entry, which was lost or which a threshold kept out, it is a leaf. */
+	/* If the entry was lost, or a threshold kept it out, treat the call as a leaf. */
 	if (height)
 		abandon(calls, task, height);
 	else
@@ -165,7 +165,7 @@ static void add_return(struct calls *calls, struct task *task, const struct reco
 
 	call->returned = true;
 	call->start = record_field(trace, record, layout->calltime);
-	call->duration = less(record_field(trace, record, layout->rettime), call->start);
+	call->duration = sub_or_zero(record_field(trace, record, layout->rettime), call->start);
 	call->retval = record_field(trace, record, layout->retval);
 	pop(calls, task);
 }
@@ -176,7 +176,7 @@ static void add_switch(struct calls *calls, const struct record *record)
 	int prev = record_field(trace, record, trace->layout.prev_pid) & INT32_MAX;
 	int next = record_field(trace, record, trace->layout.next_pid) & INT32_MAX;
 	struct task *task = calls_task(calls, record, next);
-	u64 away = less(record->time, task->switched_out);
+	u64 away = sub_or_zero(record->time, task->switched_out);
 
 	if (task->switched_out && task->height) {
 		task->stack[task->height - 1].off_cpu += away;
@@ -217,7 +217,7 @@ bool calls_add(struct calls *calls, const struct record *record)
 	return true;
 }
 
-/* There are no more records. */
+/* End the calls that are still open, once there are no more records. */
 void calls_end(struct calls *calls)
 {
 	struct task *task;

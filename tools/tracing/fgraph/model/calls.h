@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * From records to each task's calls, and what the reports make of those.
+ * From records to each task's stack of calls.
  */
 #ifndef FGRAPH_CALLS_H
 #define FGRAPH_CALLS_H
@@ -8,22 +8,22 @@
 #include "trace.h"
 
 /**
- * struct call - one that is open, or is being left
- * @function: called
+ * struct call - a call that has not returned yet, or is just returning
+ * @function: the function that was called
  * @depth: as the kernel counted it
- * @in_interrupt: it is part of one
- * @has_callees: so far, interrupts aside
- * @returned: else its return is lost or still to come, and the times are what is known
- * @start: in nanoseconds, as are the next five
- * @duration: with all that happened meanwhile
- * @in_callees: of that, in direct callees and interrupts
- * @in_interrupts: in interrupts at any depth, unless it is part of one itself
- * @off_cpu: switched out, at any depth
- * @own_off_cpu: and outside its callees
+ * @in_interrupt: it runs as part of an interrupt
+ * @has_callees: it has made a call so far, not counting interrupts
+ * @returned: if false, its return is lost or still to come, and the times are partial
+ * @start: when it began; all the times are in nanoseconds
+ * @duration: from entry to return, including everything that happened meanwhile
+ * @in_callees: the part of @duration spent in direct callees and interrupts
+ * @in_interrupts: the part spent in interrupts at any depth, unless @in_interrupt
+ * @off_cpu: the part for which the task was switched out, at any depth
+ * @own_off_cpu: the part of @off_cpu that was outside its callees
  * @retval: the return register
- * @opened: tree.c has printed its entry
- * @node: flame.c's
- * @level: chain.c's
+ * @opened: report/tree.c has printed its entry
+ * @node: private to report/flame.c
+ * @level: private to chain.c
  */
 struct call {
 	struct function		*function;
@@ -43,7 +43,7 @@ struct call {
 	struct chain_level	*level;
 };
 
-/* One that landed in the call at @height of a task's stack, by the order of the records */
+/* An interrupt that, by the order of the records, hit the call at @height of a task's stack */
 struct interrupt {
 	u64		start;
 	u64		duration;
@@ -53,24 +53,24 @@ struct interrupt {
 #define RECENT_INTERRUPTS	8
 
 /**
- * struct task - as one buffer has it; each CPU has an idle one
- * @pid: 0 for those
- * @id: the pid, or a number of its own
+ * struct task - a task, as one buffer shows it; each CPU's idle task is a separate one
+ * @pid: 0 for an idle task
+ * @id: the pid or, for an idle task, a number made from its CPU
  * @stack: its open calls, from the outermost
- * @height: how many
- * @room: of @stack
- * @interrupts: the last few in those calls
- * @nr_interrupts: how many
+ * @height: entries in use in @stack
+ * @capacity: entries allocated in @stack
+ * @interrupts: the last few interrupts that hit those calls
+ * @nr_interrupts: entries in use in @interrupts
  * @last_time: of its newest record
- * @switched_out: when, or 0
- * @report: for the report that is being made
+ * @switched_out: when it left its CPU, or 0 if it is running
+ * @report: private to the report that is being made
  */
 struct task {
 	int			pid;
 	int			id;
 	struct call		*stack;
 	unsigned int		height;
-	unsigned int		room;
+	unsigned int		capacity;
 	struct interrupt	interrupts[RECENT_INTERRUPTS];
 	unsigned int		nr_interrupts;
 	u64			last_time;
@@ -79,13 +79,13 @@ struct task {
 };
 
 /**
- * struct calls - the state of a walk
- * @trace: of what
+ * struct calls - the state of one pass over a trace
+ * @trace: the trace that is being read
  * @leave: gets each call as it ends, while it is still the top of the task's stack
- * @out: for @leave, as is the next
- * @min_time: in nanoseconds
- * @tasks: all that were met
- * @count: of calls that were left
+ * @out: where @leave prints
+ * @min_time: @leave skips calls that took fewer nanoseconds
+ * @tasks: every task seen so far
+ * @count: how many calls have ended
  * @has_switches: the trace says when tasks were off their CPUs
  */
 struct calls {

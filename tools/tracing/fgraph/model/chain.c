@@ -6,9 +6,9 @@
 
 /**
  * struct chain_level - what an open call's callees have done
- * @recent: the last of them
+ * @recent: the last few callees
  * @failures: for each error, the last that failed with it
- * @last_error: that the next could be an echo of
+ * @last_error: the previous callee's error, which the next callee may only echo
  */
 struct chain_level {
 	struct leaves	recent;
@@ -89,9 +89,10 @@ static bool is_root(struct task *task, struct call *call)
 }
 
 /*
- * For each call that is left. Returns the chain, for the caller to free, if it is
- * a root that failed. In a chain that the kernel has @pruned there is no echo, and
- * calls that seem to have made none may have.
+ * Call this as each call ends. If @call is a root that failed, returns its chain, for the
+ * caller to free. @pruned means that the kernel wrote only the chain (funcgraph-errors). It has
+ * then removed the echoes already, and a call without recorded callees may still have made
+ * some, so it must not be taken for an echo.
  */
 struct link *chain_leave(struct trace *trace, struct task *task, struct call *call, bool pruned)
 {

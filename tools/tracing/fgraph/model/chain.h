@@ -22,12 +22,12 @@ struct leaves {
 
 /**
  * struct link - a call that failed, and the chain below it
- * @result: which
- * @error: positive
+ * @result: the function, and what it returned
+ * @error: the errno, as a positive number
  * @down: the callee that the error came from, or NULL at the origin
- * @next: in its caller's list
- * @before: its caller's calls before it
- * @callees: its own
+ * @next: in its caller's list of failed callees
+ * @before: the calls that its caller made just before it
+ * @callees: the last calls that it made
  */
 struct link {
 	struct result	result;

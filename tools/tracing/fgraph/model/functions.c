@@ -11,7 +11,10 @@ const char * const value_kind_names[NR_VALUE_KINDS] = {
 	"unknown", "void", "bool", "signed", "unsigned", "ulong", "enum", "pointer",
 };
 
-/* Of names for one address the kernel shows the first, which is then the last here. */
+/*
+ * Of several names for one address, the kernel shows the first. Sort that one last, where
+ * symbol_at() finds it.
+ */
 static int compare_symbols(const void *left, const void *right)
 {
 	const struct symbol *a = left, *b = right;
@@ -38,8 +41,8 @@ void trace_set_symbols(struct trace *trace, char *kallsyms)
 		name = strsep(&rest, "\t ");
 		if (rest && *rest++ != '[')
 			rest = NULL;
-		trace->symbols = with_room(trace->symbols, trace->nr_symbols,
-					   sizeof(struct symbol));
+		trace->symbols = grow_array(trace->symbols, trace->nr_symbols,
+					    sizeof(struct symbol));
 		trace->symbols[trace->nr_symbols++] = (struct symbol){
 			address, name, rest ? strsep(&rest, "]") : ""
 		};
@@ -60,12 +63,12 @@ static struct symbol *symbol_at(struct trace *trace, u64 address)
 		else
 			high = middle;
 	}
-	/* A call site is at its function's start, but for a prologue. */
+	/* A call site is at most a prologue away from its function's start. */
 	return low && address - trace->symbols[low - 1].address < 1024 ? &trace->symbols[low - 1] :
 									  NULL;
 }
 
-static bool is_doorway(const char *name)
+static bool is_irq_edge(const char *name)
 {
 	static const char * const names[] = {
 		"irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "generic_handle_arch_irq",
@@ -96,13 +99,13 @@ struct function *trace_function(struct trace *trace, u64 address)
 		function->symbol = symbol_at(trace, address);
 	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
 					    format("0x%llx", address);
-	function->is_doorway = is_doorway(function->name);
+	function->is_irq_edge = is_irq_edge(function->name);
 	if (trace->describe && function->symbol)
 		trace->describe(trace, function);
 	return function;
 }
 
-static u64 cut(u64 value, unsigned int size)
+static u64 low_bytes(u64 value, unsigned int size)
 {
 	return value & ~0ULL >> (64 - 8 * size);
 }
@@ -136,7 +139,7 @@ int value_error(const struct trace *trace, const struct function *function, u64 
 	}
 }
 
-/* Good until the next call. NULL if there is no value. */
+/* Returns @value as text that is valid until the next call, or NULL if there is no value. */
 const char *value_text(const struct trace *trace, const struct function *function, u64 value)
 {
 	unsigned int size = function->kind == VALUE_UNKNOWN ? trace->long_size : function->size;
@@ -148,7 +151,7 @@ const char *value_text(const struct trace *trace, const struct function *functio
 	if (kind == VALUE_VOID || !trace->layout.retval.size)
 		return NULL;
 
-	value = cut(value, size);
+	value = low_bytes(value, size);
 	if (kind == VALUE_SIGNED)
 		error = error_in(value, size);
 	else

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What tracefs says in words: the events' formats, tasks' names, and losses.
+ * Parsing tracefs's texts: the events' formats, the tasks' names, and the counts of losses.
  */
 #include "trace.h"
 
@@ -14,7 +14,7 @@ static u64 number_after(const char *text, const char *label)
 	return text ? strtoull(text + strlen(label), NULL, 10) : 0;
 }
 
-/* From a line such as "field:int depth;	offset:16;	size:4;". */
+/* Find a field in a line such as "field:int depth; offset:16; size:4;". */
 static struct field field_in(struct trace *trace, const char *text, const char *declarator,
 			     unsigned int max_size)
 {
@@ -48,7 +48,7 @@ static bool is_format_of(const char *text, const char *event)
 	return !strncmp(text, event, strlen(event));
 }
 
-/* Any event's; only three matter. */
+/* Parse the format of any event. All but three events are ignored. */
 void trace_add_format(struct trace *trace, const char *text)
 {
 	unsigned int id = number_after(text, "\nID:");
@@ -81,7 +81,7 @@ static void set_comm(struct trace *trace, u64 pid, const char *name, size_t size
 	*comm = printable(name, size);
 }
 
-/* As in saved_cmdlines */
+/* Add the tasks' names from @text, which has the format of saved_cmdlines. */
 void trace_add_comms(struct trace *trace, char *text)
 {
 	char *line, *name;
@@ -104,12 +104,12 @@ void trace_note_switch(struct trace *trace, const struct record *record)
 			 (const char *)record->data + comm.offset, comm.size);
 }
 
-/* graph_stats, or a CPU's stats */
+/* Add the losses that @text counts. It is graph_stats, or one CPU's stats. */
 void trace_add_stats(struct trace *trace, const char *text)
 {
 	struct losses *losses = &trace->losses;
 
-	losses->buffers_say += number_after(text, "\noverrun:") +
+	losses->by_stats += number_after(text, "\noverrun:") +
 			       number_after(text, "\ncommit overrun:") +
 			       number_after(text, "\ndropped events:");
 	losses->calls += number_after(text, "too_deep:") + number_after(text, "\nno_stack:") +
@@ -125,7 +125,7 @@ char *trace_losses(const struct trace *trace)
 		u64		count;
 		const char	*what;
 	} kinds[] = {
-		{ max(losses->pages_say, losses->buffers_say), "records that overran the buffer" },
+		{ max(losses->by_pages, losses->by_stats), "records that overran the buffer" },
 		{ losses->calls, "calls that the kernel could not record" },
 		{ losses->chains, "error chains" },
 	};

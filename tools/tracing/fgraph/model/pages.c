@@ -42,16 +42,16 @@ u64 record_field(const struct trace *trace, const struct record *record, struct 
 
 void trace_add_stream(struct trace *trace, struct stream stream)
 {
-	trace->streams = with_room(trace->streams, trace->nr_streams, sizeof(stream));
+	trace->streams = grow_array(trace->streams, trace->nr_streams, sizeof(stream));
 	trace->streams[trace->nr_streams++] = stream;
 }
 
-static bool turn_page(struct trace *trace, struct stream *stream)
+static bool load_next_page(struct trace *trace, struct stream *stream)
 {
 	unsigned int header = sizeof(u64) + trace->long_size, commit, length;
 	const uint8_t *page = stream->next_page(stream);
 
-	stream->dry = !page;
+	stream->drained = !page;
 	if (!page)
 		return false;
 
@@ -64,9 +64,9 @@ static bool turn_page(struct trace *trace, struct stream *stream)
 	stream->at = page + header;
 	stream->end = stream->at + length;
 	if (commit & MISSED_STORED)
-		trace->losses.pages_say += trace_number(trace, stream->end, trace->long_size);
+		trace->losses.by_pages += trace_number(trace, stream->end, trace->long_size);
 	else if (commit & MISSED_EVENTS)
-		trace->losses.pages_say++;
+		trace->losses.by_pages++;
 	return true;
 }
 
@@ -124,13 +124,16 @@ static bool fill(struct trace *trace, struct stream *stream)
 	while (!stream->data) {
 		if (stream->at != stream->end)
 			take_event(trace, stream);
-		else if (stream->dry || !turn_page(trace, stream))
+		else if (stream->drained || !load_next_page(trace, stream))
 			return false;
 	}
 	return true;
 }
 
-/* The oldest record that is no later than @until. After false, dry streams are tried again. */
+/*
+ * Get the oldest record that is no later than @until. Returns false if there is none; the next
+ * call then tries the drained streams again.
+ */
 bool trace_next(struct trace *trace, u64 until, struct record *record)
 {
 	struct stream *stream, *oldest = NULL;
@@ -145,7 +148,7 @@ bool trace_next(struct trace *trace, u64 until, struct record *record)
 
 	if (!oldest) {
 		for (i = 0; i < trace->nr_streams; i++)
-			trace->streams[i].dry = false;
+			trace->streams[i].drained = false;
 		return false;
 	}
 

@@ -22,15 +22,15 @@ enum value_kind {
 };
 
 /**
- * struct function - a call site's
+ * struct function - a traced function, known by its call site
  * @address: of the site
  * @name: printable; the address if there is no symbol
  * @symbol: NULL if there is none
  * @kind: of its result
  * @size: of its result, in bytes
  * @enumerators: names, by value
- * @is_doorway: an interrupt comes or goes through it, unmarked
- * @report: for the report that is being made
+ * @is_irq_edge: it starts or ends an interrupt, but its records are not flagged as in one
+ * @report: private to the report that is being made
  */
 struct function {
 	u64		address;
@@ -39,11 +39,11 @@ struct function {
 	enum value_kind	kind;
 	unsigned int	size;
 	struct map	enumerators;
-	bool		is_doorway;
+	bool		is_irq_edge;
 	void		*report;
 };
 
-/* A line of kallsyms. The texts are as they came. */
+/* A line of kallsyms. The strings have not been made printable. */
 struct symbol {
 	u64		address;
 	const char	*name;
@@ -56,7 +56,7 @@ struct field {
 	unsigned int	size;
 };
 
-/* Of the three events that make a graph. An id is 0 if the trace lacks that event. */
+/* The layout of the three events that make a graph. An id is 0 if the trace lacks that event. */
 struct layout {
 	unsigned int	entry_id, exit_id, switch_id;
 	struct field	entry_func, entry_depth;
@@ -68,14 +68,14 @@ struct layout {
  * struct stream - one CPU's pages in one buffer
  * @next_page: returns NULL if there is none, or none yet
  * @source: for @next_page
- * @cpu: which
- * @buffer: which, of the trace's
+ * @cpu: the CPU's number
+ * @buffer: the buffer's number within the trace
  * @at: the next event's header
  * @end: of the page's events
  * @time: of the event before @at
  * @data: a record that has been found and not handed out, or NULL
  * @size: of @data
- * @dry: @next_page has returned NULL
+ * @drained: @next_page has returned NULL
  */
 struct stream {
 	const uint8_t	*(*next_page)(struct stream *stream);
@@ -87,10 +87,10 @@ struct stream {
 	u64		time;
 	const uint8_t	*data;
 	unsigned int	size;
-	bool		dry;
+	bool		drained;
 };
 
-/* Good until the next is asked for */
+/* One record. @data is valid until the next call of trace_next(). */
 struct record {
 	const uint8_t	*data;
 	unsigned int	size;
@@ -104,8 +104,8 @@ struct record {
 
 /* The ways in which a trace can be incomplete */
 struct losses {
-	u64	pages_say;	/* records overwritten, by the pages' headers */
-	u64	buffers_say;	/* and by the buffers' statistics */
+	u64	by_pages;	/* records overwritten, by the pages' headers */
+	u64	by_stats;	/* and by the buffers' statistics */
 	u64	calls;		/* graph_stats */
 	u64	chains;
 };
@@ -113,20 +113,20 @@ struct losses {
 /**
  * struct trace - all that a report reads
  * @name: for messages
- * @big_endian: the traced machine is
- * @long_size: its kernel's
+ * @big_endian: the byte order of the traced machine
+ * @long_size: the size of a long in its kernel
  * @page_size: of its ring buffer
  * @layout: of its events
  * @symbols: by address
- * @nr_symbols: how many
- * @kallsyms: holds their texts
+ * @nr_symbols: entries in @symbols
+ * @kallsyms: the text that the symbols' strings point into
  * @reload_symbols: if not NULL, returns true when it has found more
- * @functions: by address, as they are met
- * @describe: if not NULL, gives a newly met function its type
+ * @functions: those seen so far, by address
+ * @describe: if not NULL, fills in the type of a function when it is first seen
  * @comms: printable names, by pid
  * @streams: of all buffers
- * @nr_streams: how many
- * @losses: so far
+ * @nr_streams: entries in @streams
+ * @losses: what is known to be lost so far
  */
 struct trace {
 	const char	*name;

@@ -10,7 +10,7 @@
 /* How many of the calls around the origin the rows show */
 #define SHOWN_LEAVES	4
 
-/* A row that folds between its items */
+/* A row that wraps onto further lines between its items */
 struct row {
 	FILE		*out;
 	const char	*label;
@@ -49,7 +49,7 @@ static void print_leaves(struct trace *trace, FILE *out, const char *label, stru
 	unsigned int i;
 	char *text;
 
-	for (i = less(leaves->count, SHOWN_LEAVES); i < leaves->count; i++) {
+	for (i = sub_or_zero(leaves->count, SHOWN_LEAVES); i < leaves->count; i++) {
 		struct result *call = &leaves->calls[i];
 
 		text = format("%s() = %s", call->function->name,

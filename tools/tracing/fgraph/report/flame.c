@@ -15,11 +15,11 @@
 /**
  * struct flame_node - a box
  * @name: of a function, or of tasks
- * @children: the first
- * @sibling: the next
+ * @children: its first child
+ * @sibling: its parent's next child
  * @time: in nanoseconds
  * @count: of calls
- * @in_interrupt: they were
+ * @in_interrupt: the calls were part of an interrupt
  */
 struct flame_node {
 	const char		*name;
@@ -92,7 +92,7 @@ static void flame_leave(struct calls *calls, struct task *task, struct call *cal
 
 	node = node_of(calls->trace, task, call);
 	node->count++;
-	/* Of one that did not return, only its callees' time is known. */
+	/* For a call that did not return, only its callees' time is known. */
 	node->time += call->returned ? call->duration : 0;
 }
 
@@ -103,16 +103,16 @@ static int compare_nodes(const void *a, const void *b)
 }
 
 /* Puts the children in order, and makes each box wide enough for them. */
-static void settle(struct flame_node *node)
+static void sort_and_size(struct flame_node *node)
 {
 	struct flame_node *child, **children = NULL;
 	size_t count = 0, i;
 	u64 time = 0;
 
 	for (child = node->children; child; child = child->sibling) {
-		settle(child);
+		sort_and_size(child);
 		time += child->time;
-		children = with_room(children, count, sizeof(*children));
+		children = grow_array(children, count, sizeof(*children));
 		children[count++] = child;
 	}
 	node->time = max(node->time, time);
@@ -182,7 +182,7 @@ static void flame_end(struct calls *calls, const char *losses)
 	FILE *out = calls->out;
 	int height;
 
-	settle(&root);
+	sort_and_size(&root);
 	height = HEADING + rows_of(&root) * ROW_HEIGHT + MARGIN;
 
 	fprintf(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\"",

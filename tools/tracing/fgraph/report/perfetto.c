@@ -27,7 +27,7 @@ static void perfetto_leave(struct calls *calls, struct task *task, struct call *
 	if (call->duration < calls->min_time)
 		return;
 
-	/* Only that it has calls */
+	/* Mark the task as having calls, so that perfetto_end() writes its name. */
 	task->report = task;
 	begin_event(out, task, 'X', call->function->name);
 	fprintf(out, ",\"cat\":\"%s\",\"ts\":%llu.%03llu,\"dur\":%llu.%03llu",

@@ -42,7 +42,7 @@ static struct row *row_of(struct call *call)
 	if (!row->function) {
 		row->function = function;
 		row->in_interrupt = call->in_interrupt;
-		rows = with_room(rows, nr_rows, sizeof(*rows));
+		rows = grow_array(rows, nr_rows, sizeof(*rows));
 		rows[nr_rows++] = row;
 	}
 	return row;
@@ -61,7 +61,7 @@ static bool is_recursive(struct task *task, struct call *call)
 
 static void top_leave(struct calls *calls, struct task *task, struct call *call)
 {
-	u64 duration = less(call->duration, call->in_interrupts), *columns;
+	u64 duration = sub_or_zero(call->duration, call->in_interrupts), *columns;
 	struct row *row;
 
 	if (!call->returned || call->duration < calls->min_time)
@@ -69,12 +69,12 @@ static void top_leave(struct calls *calls, struct task *task, struct call *call)
 
 	row = row_of(call);
 	columns = row->columns;
-	row->durations = with_room(row->durations, columns[CALLS], sizeof(u64));
+	row->durations = grow_array(row->durations, columns[CALLS], sizeof(u64));
 	row->durations[columns[CALLS]++] = duration;
-	columns[SELF] += less(call->duration, call->in_callees + call->own_off_cpu);
+	columns[SELF] += sub_or_zero(call->duration, call->in_callees + call->own_off_cpu);
 	columns[MAX] = max(columns[MAX], duration);
 
-	/* Or the outer call would count that time again. */
+	/* Skip a recursive call, or its time would be counted again in the outer call. */
 	if (!is_recursive(task, call)) {
 		columns[TOTAL] += duration;
 		columns[OFF_CPU] += call->off_cpu;

@@ -17,7 +17,7 @@ static void begin_line(FILE *out, struct task *task, struct call *call, bool wit
 	fprintf(out, " | %*s", 2 * (int)(call - task->stack), "");
 }
 
-/* The lines that are owed when @call is left. */
+/* Print the line for the end of @call, after any of its callers' entries not yet printed. */
 void tree_print(struct trace *trace, FILE *out, struct task *task, struct call *call)
 {
 	const char *value = value_text(trace, call->function, call->retval);

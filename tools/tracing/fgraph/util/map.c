@@ -36,7 +36,10 @@ void *map_get(const struct map *map, u64 key)
 	return map->size ? find_slot(map, key)->value : NULL;
 }
 
-/* Where @key's value is, which is NULL for a new key. Good until the next call. */
+/*
+ * Returns the place of @key's value, which is NULL for a new key. The place is valid until the
+ * next call.
+ */
 void **map_place(struct map *map, u64 key)
 {
 	struct map_slot *slot;

@@ -14,7 +14,7 @@
 static const char *shown_path = "the output";
 static char *final_path;
 /* NULL for a device or a pipe, which is written directly */
-static char *draft_path;
+static char *temp_path;
 
 static __noreturn void cannot_write(void)
 {
@@ -23,15 +23,15 @@ static __noreturn void cannot_write(void)
 	die("cannot write %s: %m", shown_path);
 }
 
-static void remove_draft(void)
+static void remove_temp(void)
 {
-	if (draft_path)
-		unlink(draft_path);
+	if (temp_path)
+		unlink(temp_path);
 }
 
-static void remove_draft_and_die(int signal)
+static void remove_temp_and_die(int signal)
 {
-	remove_draft();
+	remove_temp();
 	raise(signal);
 }
 
@@ -48,7 +48,7 @@ static FILE *create(char *template)
 FILE *output_open(const char *path)
 {
 	static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
-	struct sigaction action = { .sa_handler = remove_draft_and_die, .sa_flags = SA_RESETHAND };
+	struct sigaction action = { .sa_handler = remove_temp_and_die, .sa_flags = SA_RESETHAND };
 	struct sigaction old;
 	struct stat status;
 	FILE *file;
@@ -66,15 +66,15 @@ FILE *output_open(const char *path)
 	}
 
 	final_path = realpath(path, NULL) ?: format("%s", path);
-	draft_path = format("%s.XXXXXX", final_path);
-	atexit(remove_draft);
+	temp_path = format("%s.XXXXXX", final_path);
+	atexit(remove_temp);
 	for (i = 0; i < ARRAY_SIZE(signals); i++) {
 		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
 			sigaction(signals[i], &action, NULL);
 	}
 
-	/* A new file is its owner's alone, as the trace in it was. */
-	file = create(draft_path);
+	/* Only its owner can read a new file, since a trace holds kernel addresses. */
+	file = create(temp_path);
 	if (!stat(path, &status))
 		fchmod(fileno(file), status.st_mode & 0777);
 	return file;
@@ -92,7 +92,7 @@ FILE *output_scratch(void)
 	return file;
 }
 
-/* Straight after writing, while errno says why. */
+/* Call this straight after writing, while errno still gives the reason for a failure. */
 void output_check(FILE *file)
 {
 	if (ferror(file))
@@ -101,9 +101,9 @@ void output_check(FILE *file)
 
 void output_commit(FILE *file)
 {
-	if (fflush(file) || ferror(file) || (draft_path && fsync(fileno(file))) ||
-	    (file != stdout && fclose(file)) || (draft_path && rename(draft_path, final_path)))
+	if (fflush(file) || ferror(file) || (temp_path && fsync(fileno(file))) ||
+	    (file != stdout && fclose(file)) || (temp_path && rename(temp_path, final_path)))
 		cannot_write();
-	if (draft_path)
-		draft_path[0] = '\0';
+	if (temp_path)
+		temp_path[0] = '\0';
 }

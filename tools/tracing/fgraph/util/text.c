@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Keeping outside text from meaning anything to a terminal, a browser or a parser.
+ * Escaping untrusted text, so that it means nothing to a terminal, a browser or a parser.
  */
 #include <unistd.h>
 
@@ -23,7 +23,10 @@ char *printable(const char *bytes, size_t size)
 	return resize(text, end - text, 1);
 }
 
-/* @text is printable, here and below. With its quotes; NULL is null. */
+/*
+ * Print @text as a JSON string, or null for NULL. Here and in put_xml(), @text must have been
+ * through printable().
+ */
 void put_json(FILE *out, const char *text)
 {
 	if (!text) {
@@ -50,7 +53,7 @@ void put_xml(FILE *out, const char *text)
 	}
 }
 
-/* Nothing, unless @out is the standard output and that is a terminal. */
+/* Returns the escape code, or "" unless @out is the standard output and a terminal. */
 const char *colour(FILE *out, enum colour colour)
 {
 	static const char * const codes[] = {
@@ -64,10 +67,10 @@ const char *colour(FILE *out, enum colour colour)
 	return wanted && out == stdout ? codes[colour] : "";
 }
 
-/* Of a positive @error; NULL if it has none. */
+/* Returns the name of a positive @error, or NULL if it has none. */
 const char *errno_name(int error)
 {
-	static const char * const kernels_own[] = {
+	static const char * const kernel_only[] = {
 		"ERESTARTSYS", "ERESTARTNOINTR", "ERESTARTNOHAND", "ENOIOCTLCMD",
 		"ERESTART_RESTARTBLOCK", "EPROBE_DEFER", "EOPENSTALE", "ENOPARAM", NULL,
 		"EBADHANDLE", "ENOTSYNC", "EBADCOOKIE", "ENOTSUPP", "ETOOSMALL", "ESERVERFAULT",
@@ -75,5 +78,5 @@ const char *errno_name(int error)
 	};
 	size_t index = error - 512;
 
-	return index < ARRAY_SIZE(kernels_own) ? kernels_own[index] : strerrorname_np(error);
+	return index < ARRAY_SIZE(kernel_only) ? kernel_only[index] : strerrorname_np(error);
 }

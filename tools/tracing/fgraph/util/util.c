@@ -21,7 +21,10 @@ void progress_allow(bool allowed)
 	progress_is_unwanted = !allowed;
 }
 
-/* A line that the next replaces. Only on a terminal, and not for short work. */
+/*
+ * Show a progress line, which the next one replaces. It appears only on a terminal, and not for
+ * short work.
+ */
 void progress(const char *format, ...)
 {
 	static u64 next;
@@ -54,24 +57,24 @@ void progress_end(void)
 	progress_is_shown = false;
 }
 
-static void __printf(1, 0) vsay(const char *format, va_list args)
+static void __printf(1, 0) vmessage(const char *format, va_list args)
 {
 	int error = errno;
 
 	progress_end();
 	fputs("fgraph: ", stderr);
-	/* For a %m */
+	/* Restore errno, in case @format has a %m. */
 	errno = error;
 	vfprintf(stderr, format, args);
 	fputc('\n', stderr);
 }
 
-void say(const char *format, ...)
+void message(const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	vsay(format, args);
+	vmessage(format, args);
 	va_end(args);
 }
 
@@ -80,7 +83,7 @@ void die(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	vsay(format, args);
+	vmessage(format, args);
 	va_end(args);
 	exit(failure_status);
 }
@@ -91,7 +94,7 @@ void bad_usage(const char *format, ...)
 
 	va_start(args, format);
 	if (format)
-		vsay(format, args);
+		vmessage(format, args);
 	va_end(args);
 	fputs("Try 'fgraph --help'.\n", stderr);
 	exit(EXIT_USAGE);
@@ -114,7 +117,7 @@ void *resize(void *array, size_t count, size_t size)
 	return allocated(reallocarray(array, max(count, 1), size));
 }
 
-void *with_room(void *array, size_t count, size_t size)
+void *grow_array(void *array, size_t count, size_t size)
 {
 	/* Its capacity is the next power of two. */
 	return count & (count - 1) ? array : resize(array, 2 * count, size);
@@ -132,7 +135,7 @@ char *format(const char *format, ...)
 	return allocated(text);
 }
 
-/* All of it, and a terminator. NULL if it cannot be read. @size can be NULL. */
+/* Returns the whole file, NUL-terminated, or NULL if it cannot be read. @size can be NULL. */
 char *read_file(const char *path, size_t *size)
 {
 	size_t used = 0, room = 2048;
@@ -193,7 +196,7 @@ u64 parse_time(const char *text)
 
 void strings_add(struct strings *strings, char *owned)
 {
-	strings->items = with_room(strings->items, strings->count, sizeof(*strings->items));
+	strings->items = grow_array(strings->items, strings->count, sizeof(*strings->items));
 	strings->items[strings->count++] = owned;
 }
 

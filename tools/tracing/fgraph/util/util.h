@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * What all parts of the fgraph command use. main.c has the map of the files.
+ * What all parts of the fgraph command use. cmds/main.c has the map of the folders.
  */
 #ifndef FGRAPH_UTIL_H
 #define FGRAPH_UTIL_H
@@ -20,7 +20,7 @@ typedef long long s64;
 #define __noreturn		__attribute((noreturn))
 
 #define EXIT_USAGE		2
-/* Of why and record, whose other statuses are the command's */
+/* why and record fail with this, since their other statuses are the traced command's. */
 #define EXIT_OWN_FAILURE	125
 
 static inline u64 min(u64 a, u64 b)
@@ -33,8 +33,8 @@ static inline u64 max(u64 a, u64 b)
 	return a > b ? a : b;
 }
 
-/* @a less @b, or 0 */
-static inline u64 less(u64 a, u64 b)
+/* @a minus @b, or 0 if @b is larger */
+static inline u64 sub_or_zero(u64 a, u64 b)
 {
 	return a - min(a, b);
 }
@@ -43,7 +43,7 @@ static inline u64 less(u64 a, u64 b)
 extern int failure_status;
 __noreturn void __printf(1, 2) die(const char *format, ...);
 __noreturn void __printf(1, 2) bad_usage(const char *format, ...);
-void __printf(1, 2) say(const char *format, ...);
+void __printf(1, 2) message(const char *format, ...);
 void __printf(1, 2) progress(const char *format, ...);
 void progress_end(void);
 void progress_allow(bool allowed);
@@ -54,8 +54,8 @@ char *read_file(const char *path, size_t *size);
 bool parse_number(const char *text, u64 low, u64 high, u64 *number);
 u64 parse_time(const char *text);
 
-/* For an array that is grown only through this, by the element at @count. */
-void *with_room(void *array, size_t count, size_t size);
+/* Make room for the element at index @count. The array must never be resized in another way. */
+void *grow_array(void *array, size_t count, size_t size);
 
 /* A list of strings that it owns */
 struct strings {
@@ -95,7 +95,7 @@ void *map_next(const struct map *map, size_t *cursor);
 void map_free(struct map *map, void (*free_value)(void *value));
 u64 hash_text(u64 hash, const char *text);
 
-/* text.c. Outside text goes through printable() as it comes in. */
+/* text.c. Untrusted text goes through printable() as soon as it is read. */
 enum colour { PLAIN, BOLD, FAINT, RED };
 
 char *printable(const char *bytes, size_t size);

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # verdict.awk corpus full chains origins: print what is amiss with any case.
 
-# Without a clone's suffix or a system call's prefix
+# A function's name, without a clone's suffix or a system call's prefix
 function plain(name) {
 	sub(/\..*/, "", name)
 	sub(/^__[a-z0-9]+_sys_/, "sys_", name)
