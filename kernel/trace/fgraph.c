@@ -76,8 +76,11 @@ static int fgraph_find_slot(struct fgraph_ops *gops)
 	return -1;
 }
 
-/* Callbacks can begin, and each task starts from nothing. */
-static void fgraph_number_user(struct fgraph_ops *gops)
+/*
+ * Let callbacks begin. The user gets a new registration number, so that each
+ * task resets its state for the slot and does not reuse an earlier user's.
+ */
+static void fgraph_start_callbacks(struct fgraph_ops *gops)
 {
 	if (!++fgraph_last_seq)
 		fgraph_last_seq++;
@@ -86,15 +89,17 @@ static void fgraph_number_user(struct fgraph_ops *gops)
 		fgraph_set_direct_user(gops);
 
 	WRITE_ONCE(gops->return_seq, fgraph_last_seq);
-	/* Pairs with fgraph_user_seq(): who sees the number sees @idx and the callbacks. */
+	/* Pairs with fgraph_user_seq(): a CPU that sees the number sees @idx and the callbacks. */
 	smp_store_release(&gops->seq, fgraph_last_seq);
 }
 
 /*
- * When this returns, no callback is running, and none begins. Entries stop first:
- * a callback must not find that a call of an interrupt's has never returned.
+ * When this returns, no callback is running, and none will begin. Entries stop
+ * a grace period before returns do. Otherwise an interrupt that lands in a
+ * callback could have a call accepted whose return is never delivered, and the
+ * callback would resume with the user's state half changed.
  */
-static void fgraph_quiet_user(struct fgraph_ops *gops, bool leaves)
+static void fgraph_stop_callbacks(struct fgraph_ops *gops, bool leaves)
 {
 	WRITE_ONCE(gops->seq, 0);
 	if (fgraph_get_direct_user() == gops)
@@ -102,7 +107,7 @@ static void fgraph_quiet_user(struct fgraph_ops *gops, bool leaves)
 	/* Plain RCU would miss a callback that runs in idle. */
 	synchronize_rcu_tasks_rude();
 
-	/* Returns find the user by its slot. */
+	/* Not earlier: a return finds its user through the slot. */
 	if (leaves)
 		WRITE_ONCE(fgraph_slots[gops->idx], NULL);
 	WRITE_ONCE(gops->return_seq, 0);
@@ -115,9 +120,9 @@ static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 	gops->idx = idx;
 	gops->slot_bit = BIT(idx);
 	gops->state_offset = offsetof(struct fgraph_stack, users[idx]);
-	fgraph_number_user(gops);
+	fgraph_start_callbacks(gops);
 
-	/* Pairs with fgraph_slot_user(): who sees the user sees it whole. */
+	/* Pairs with fgraph_slot_user(): a CPU that sees the user sees it initialized. */
 	smp_store_release(&fgraph_slots[idx], gops);
 	WRITE_ONCE(fgraph_active_slots, fgraph_active_slots | BIT(idx));
 }
@@ -125,7 +130,7 @@ static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 static void fgraph_leave_slot(struct fgraph_ops *gops)
 {
 	WRITE_ONCE(fgraph_active_slots, fgraph_active_slots & ~BIT(gops->idx));
-	fgraph_quiet_user(gops, true);
+	fgraph_stop_callbacks(gops, true);
 
 	if (fgraph_get_direct_user() == gops)
 		fgraph_set_direct_user(fgraph_active_slots ?
@@ -194,7 +199,7 @@ int register_ftrace_graph(struct fgraph_ops *gops)
 	if (idx < 0)
 		goto out;
 
-	ret = fgraph_stacks_give();
+	ret = fgraph_stacks_enable();
 	if (!ret) {
 		fgraph_take_slot(gops, idx);
 		ret = fgraph_hook_sites(gops);
@@ -202,7 +207,7 @@ int register_ftrace_graph(struct fgraph_ops *gops)
 			fgraph_leave_slot(gops);
 	}
 	if (!fgraph_active_slots)
-		fgraph_stacks_take_back();
+		fgraph_stacks_disable();
 out:
 	mutex_unlock(&fgraph_lock);
 	return ret;
@@ -226,7 +231,7 @@ void unregister_ftrace_graph(struct fgraph_ops *gops)
 		fgraph_unhook_sites(gops);
 		fgraph_leave_slot(gops);
 		if (!fgraph_active_slots)
-			fgraph_stacks_take_back();
+			fgraph_stacks_disable();
 	}
 	mutex_unlock(&fgraph_lock);
 }
@@ -239,13 +244,13 @@ EXPORT_SYMBOL_GPL(unregister_ftrace_graph);
 void fgraph_suspend_user(struct fgraph_ops *gops)
 {
 	mutex_lock(&fgraph_lock);
-	fgraph_quiet_user(gops, false);
+	fgraph_stop_callbacks(gops, false);
 }
 
-/* The calls that were open get no return. */
+/* Calls that were open when the user was suspended get no return callback. */
 void fgraph_resume_user(struct fgraph_ops *gops)
 {
-	fgraph_number_user(gops);
+	fgraph_start_callbacks(gops);
 	mutex_unlock(&fgraph_lock);
 }
 
@@ -255,7 +260,7 @@ bool fgraph_has_free_slot(void)
 	return READ_ONCE(fgraph_active_slots) != GENMASK(FGRAPH_MAX_USERS - 1, 0);
 }
 
-/* No user comes or goes while @fn runs. */
+/* No user is registered or unregistered while @fn runs. */
 void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void *data)
 {
 	int idx;

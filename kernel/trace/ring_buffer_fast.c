@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The ring buffer's short way: a small record that interrupts no other, fits the
+ * The ring buffer's fast path: a small record that interrupts no other, fits the
  * current page and is close in time to the last. Everything else is turned down,
  * and takes ring_buffer_lock_reserve(). The buffer's contents are the same.
  *
  * Included by ring_buffer.c, whose internals these are. The steps A to D are
- * those of __rb_reserve_next(), so either way can be interrupted by the other.
+ * those of __rb_reserve_next(), so either path can be interrupted by the other.
  * ->commits is not counted up: that tells a writer that it was interrupted, and
  * this one is always the outermost.
  */
@@ -19,7 +19,10 @@
 #define rb_aligned(pointer, alignment)	__builtin_assume_aligned(pointer, alignment)
 #endif
 
-/* An interrupt may have written meanwhile, and left its commit to us. */
+/*
+ * Back out of the fast path. An interrupt may have written a record meanwhile,
+ * which would stay invisible unless this outermost writer ended the commit.
+ */
 static noinline bool rb_fast_decline(struct ring_buffer_per_cpu *cpu_buffer)
 {
 	rb_end_commit(cpu_buffer);
@@ -59,7 +62,7 @@ static __always_inline unsigned int rb_fast_length(unsigned int size)
 	return RB_EVNT_HDR_SIZE + size;
 }
 
-/* rb_update_event(), likewise. Zeroes the padding, and returns the record's data. */
+/* rb_update_event(), for a small record. Zeroes the padding, and returns the record's data. */
 static __always_inline void *rb_fast_init_event(struct ring_buffer_event *event, unsigned int size,
 						u32 delta)
 {
@@ -89,7 +92,10 @@ static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
 	    unlikely(READ_ONCE(cpu_buffer->buffer) != buffer))
 		return false;
 
-	/* A. An empty page, whose stamp would have to be set, wraps to the largest. */
+	/*
+	 * A. An empty page needs its time stamp set, so it is left to the slow
+	 * path: with a tail of 0, the subtraction below wraps around.
+	 */
 	tail_page = READ_ONCE(cpu_buffer->tail_page);
 	write = local_read(&tail_page->write);
 	tail = write & RB_WRITE_MASK;
@@ -132,14 +138,17 @@ static noinline bool rb_fast_finish(struct trace_buffer *buffer,
 {
 	local_inc(&cpu_buffer->committing);
 	rb_end_commit(cpu_buffer);
-	/* Still in the context, since waking calls functions that may be traced. */
+	/* Keep the context bit while waking readers, or traced functions could recurse here. */
 	rb_wakeups(buffer, cpu_buffer);
 	barrier();
 	WRITE_ONCE(cpu_buffer->current_context, 0);
 	return true;
 }
 
-/* What rb_commit() and rb_wakeups() come to on one page, with no reader. Returns true. */
+/*
+ * Does the work of rb_commit() and rb_wakeups(), inline if the write stayed on
+ * one page and no reader waits. Always returns true.
+ */
 static __always_inline bool rb_fast_commit(struct trace_buffer *buffer,
 					   struct ring_buffer_per_cpu *cpu_buffer)
 {
@@ -147,7 +156,7 @@ static __always_inline bool rb_fast_commit(struct trace_buffer *buffer,
 	struct buffer_page *page;
 	bool whole;
 
-	/* Whoever writes after this shows in ->commits. */
+	/* Read ->commits first, so that a later write by an interrupt is noticed below. */
 	barrier();
 	local_inc(&cpu_buffer->entries);
 	page = cpu_buffer->commit_page;
@@ -177,7 +186,7 @@ static __always_inline bool rb_fast_commit(struct trace_buffer *buffer,
  * @now: a recent trace_clock_local(), to spare another reading
  *
  * Context: Any, with preemption off until ring_buffer_fast_commit().
- * Return: the record's data, or NULL if the caller has to take the long way.
+ * Return: the record's data, or NULL if the caller has to take the slow path.
  */
 void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u64 now)
 {
@@ -228,7 +237,7 @@ static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, 
 
 /*
  * A record of @head and then @body, which is aligned as a long. False means that
- * the caller has to take the long way.
+ * the caller has to take the slow path.
  */
 bool ring_buffer_write_graph_entry(struct trace_buffer *buffer, u64 now, u64 head,
 				   const struct ftrace_graph_ent *body)
@@ -236,7 +245,7 @@ bool ring_buffer_write_graph_entry(struct trace_buffer *buffer, u64 now, u64 hea
 	return rb_fast_write(buffer, now, head, body, sizeof(*body));
 }
 
-/* Likewise */
+/* The same for a return record. */
 bool ring_buffer_write_graph_return(struct trace_buffer *buffer, u64 now, u64 head,
 				    const struct ftrace_graph_ret *body)
 {

@@ -79,7 +79,7 @@ int ftrace_init_nop(struct module *mod, struct dyn_ftrace *rec)
 }
 
 #ifdef CONFIG_MODULES
-/* The other harts' share of ftrace_init_nop(), once per module. */
+/* ftrace_init_nop() flushes only its own hart, so flush the others once per module. */
 static int ftrace_module_notify(struct notifier_block *nb, unsigned long state, void *mod)
 {
 	if (state == MODULE_STATE_COMING)
@@ -133,7 +133,7 @@ int ftrace_make_nop(struct module *mod, struct dyn_ftrace *rec, unsigned long ad
 	return switch_site(rec->ip, false);
 }
 
-/* Saved registers and direct calls are ftrace_caller's business, not the site's. */
+/* No site has to change: ftrace_caller itself handles saved registers and direct calls. */
 int ftrace_modify_call(struct dyn_ftrace *rec, unsigned long old_addr, unsigned long addr)
 {
 	return check_site(rec->ip, call_site(rec->ip, true));
@@ -171,7 +171,10 @@ static void ftrace_set_target(bool sites_are_settled)
 	smp_store_release(&ftrace_caller_target, target);
 }
 
-/* The two hooks below see to this, and to changes that ftrace does not call it for. */
+/*
+ * There is nothing to do here. The prepare and post-process hooks below set the
+ * target, also for the changes for which ftrace does not call this function.
+ */
 int ftrace_update_ftrace_func(ftrace_func_t func)
 {
 	return 0;
@@ -180,7 +183,7 @@ int ftrace_update_ftrace_func(ftrace_func_t func)
 void ftrace_arch_code_modify_prepare(void)
 {
 	mutex_lock(&text_mutex);
-	/* The fixmap is flushed from this hart's TLB only. */
+	/* Stay on this hart: the fixmap is flushed from its TLB only. */
 	migrate_disable();
 
 	/* While sites change, only the list function knows whose each one is. */

@@ -3,7 +3,7 @@
  * The function graph core: the entry and the return of a hooked call.
  *
  * This runs in every context. It takes no lock, does not turn interrupts off
- * and writes only to the current task. fgraph_internal.h has the picture of
+ * and writes only to the current task. internal.h has the picture of
  * the shadow stack, and the rule that makes that safe.
  */
 #include <linux/export.h>
@@ -40,9 +40,12 @@ static bool fgraph_want_stub(unsigned long func, struct fgraph_ops *gops)
 	return true;
 }
 
-/* One user, a lone one always, is spared the indirect calls. */
+/*
+ * One user is called through static calls, which are cheaper than indirect
+ * ones. If there is only one user, it is always this one.
+ */
 static struct fgraph_ops *fgraph_direct_user __read_mostly;
-/* Its slot's bit, for as long as a return may look at it; else 0. */
+/* That user's slot bit while returns may take the fast path to it; otherwise 0. */
 static unsigned int fgraph_direct_slot_bit __read_mostly;
 DEFINE_STATIC_CALL(fgraph_direct_want, fgraph_want_stub);
 DEFINE_STATIC_CALL(fgraph_direct_entry, ftrace_graph_entry_stub);
@@ -62,11 +65,11 @@ void fgraph_set_direct_user(struct fgraph_ops *gops)
 	static_call_update(fgraph_direct_return, gops ? gops->retfunc : ftrace_stub_graph);
 	/* Pairs with fgraph_is_direct(), where a static call is a pointer. */
 	smp_store_release(&fgraph_direct_user, gops);
-	/* Pairs with fgraph_pop(). */
+	/* Pairs with the acquire in fgraph_pop(), which then reads the user. */
 	smp_store_release(&fgraph_direct_slot_bit, gops ? gops->slot_bit : 0);
 }
 
-/* After a grace period, returns find the direct user only as they do any other. */
+/* After a grace period, returns reach the direct user only by the slow path. */
 void fgraph_retire_direct_user(void)
 {
 	WRITE_ONCE(fgraph_direct_slot_bit, 0);
@@ -80,7 +83,7 @@ static __always_inline bool fgraph_is_direct(struct fgraph_ops *gops)
 
 static __always_inline unsigned long fgraph_user_seq(struct fgraph_ops *gops)
 {
-	/* Pairs with fgraph_number_user(). */
+	/* Pairs with fgraph_start_callbacks(). */
 	return smp_load_acquire(&gops->seq);
 }
 
@@ -147,7 +150,7 @@ fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned 
 	if (unlikely(READ_ONCE(state->core_seq) != seq)) {
 		state->core_depth = 0;
 		memset(state->data, 0, sizeof(state->data));
-		/* An interrupt that sees the new number must see nothing of the old user. */
+		/* Reset first, or an interrupt could use the previous user's state. */
 		barrier();
 		WRITE_ONCE(state->core_seq, seq);
 	}
@@ -155,10 +158,12 @@ fgraph_task_state(struct fgraph_stack *stack, struct fgraph_ops *gops, unsigned 
 }
 
 /*
- * An architecture that has not been ported may pass an address that is not the
- * one in the filter. It still works while nobody else has enabled a site.
+ * An architecture that has not been ported may pass an address other than the
+ * one in the filter, and the lookup would then reject every call. While this
+ * user's is the only ftrace_ops, each enabled site is its own, so no lookup is
+ * needed.
  */
-static bool fgraph_filter_is_moot(struct fgraph_ops *gops)
+static bool fgraph_is_only_ftrace_ops(struct fgraph_ops *gops)
 {
 	return !IS_ENABLED(CONFIG_HAVE_FUNCTION_GRAPH_RETVAL) &&
 	       rcu_access_pointer(ftrace_ops_list) == &gops->ops &&
@@ -176,14 +181,14 @@ static unsigned long fgraph_users_of(unsigned long func)
 		struct fgraph_ops *gops = fgraph_slot_user(idx);
 
 		if (gops &&
-		    (fgraph_filter_is_moot(gops) || ftrace_ops_test(&gops->ops, func, NULL)))
+		    (fgraph_is_only_ftrace_ops(gops) || ftrace_ops_test(&gops->ops, func, NULL)))
 			users |= BIT(idx);
 	}
 	return users;
 }
 
-static void fgraph_tell_miss(struct fgraph_ops *gops, struct fgraph_stack *stack,
-			     unsigned long func, enum fgraph_miss why)
+static void fgraph_report_miss(struct fgraph_ops *gops, struct fgraph_stack *stack,
+			       unsigned long func, enum fgraph_miss why)
 {
 	struct fgraph_entry entry = { .trace.func = func };
 	unsigned long seq = gops ? fgraph_user_seq(gops) : 0;
@@ -203,7 +208,7 @@ static noinline __cold void fgraph_miss(unsigned long func, unsigned long users)
 	struct fgraph_stack *stack = READ_ONCE(current->ret_stack);
 	enum fgraph_miss why;
 
-	/* A missfunc that calls a traced function has to end somewhere. */
+	/* Without this limit, a missfunc that calls a traced function would recurse forever. */
 	if (fgraph_guard_nesting() > GUARD_MAX_NESTING + 1)
 		return;
 
@@ -219,7 +224,7 @@ static noinline __cold void fgraph_miss(unsigned long func, unsigned long users)
 	}
 
 	for (; users; users &= users - 1)
-		fgraph_tell_miss(fgraph_slot_user(__ffs(users)), stack, func, why);
+		fgraph_report_miss(fgraph_slot_user(__ffs(users)), stack, func, why);
 }
 
 /* Returns whether @gops accepts the call. */
@@ -239,7 +244,7 @@ static __always_inline bool fgraph_offer(struct fgraph_stack *stack, struct fgra
 	else
 		accepted = gops->entryfunc(&entry->trace, gops);
 
-	/* Only now, or an interrupt would count a call that may be declined. */
+	/* Not before the callback, or an interrupt would count a call that is then declined. */
 	if (accepted)
 		fgraph_set_accepted(entry, true);
 	return accepted;
@@ -279,7 +284,7 @@ static __always_inline bool fgraph_claim(struct fgraph_stack *stack, struct fgra
 		return false;
 
 	WRITE_ONCE(stack->top, new_top);
-	/* Claim, then write: an interrupt would reuse the space. */
+	/* Claim the space before writing it, or an interrupt could overwrite it. */
 	barrier();
 	entry->frame = top;
 	frame->data_end = data;
@@ -297,7 +302,7 @@ static __always_inline bool fgraph_claim(struct fgraph_stack *stack, struct fgra
 static __always_inline void fgraph_release(struct fgraph_stack *stack, unsigned int offset)
 {
 	WRITE_ONCE(stack->data, fgraph_frame(stack, offset)->data_end);
-	/* Read, then give up: an interrupt would reuse the space. */
+	/* Finish reading the frame before releasing it, or an interrupt could overwrite it. */
 	barrier();
 	WRITE_ONCE(stack->top, offset);
 }
@@ -314,7 +319,10 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned 
 	frame->slept = stack->slept;
 	frame->users = users;
 	frame->below = READ_ONCE(stack->live);
-	/* An unwinder in an interrupt must find the frame whole, and in time. */
+	/*
+	 * An unwinder in an interrupt follows @live, so fill in the frame
+	 * before linking it, and link it before the return address is diverted.
+	 */
 	barrier();
 	WRITE_ONCE(stack->live, entry->frame);
 	WRITE_ONCE(*entry->core_parent, fgraph_return_address());
@@ -343,7 +351,7 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 	entry.calltime = 0;
 	fgraph_guard_enter(guard);
 
-	/* A task that was preempted in a trampoline can outlast the user. */
+	/* The user may have been unregistered while this task was preempted in a trampoline. */
 	if (shared) {
 		entry.core_users = fgraph_users_of(func);
 		if (!entry.core_users)
@@ -389,7 +397,7 @@ static __always_inline struct fgraph_ops *fgraph_user_of(struct ftrace_ops *op)
 	return container_of(op, struct fgraph_ops, ops);
 }
 
-/* These three keep the arguments of fgraph_enter(), so that it can just jump. */
+/* The next three take the same arguments as fgraph_enter(), so that it can tail-call them. */
 static noinline __noclone void
 fgraph_push_one(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
@@ -398,7 +406,7 @@ fgraph_push_one(unsigned long func, unsigned long *parent, struct ftrace_ops *op
 		    fgraph_guard() & ~GUARD_DECLINED);
 }
 
-/* The usual case, in which the guard is known to be 0. */
+/* The fast path: the guard is known to be 0. */
 static noinline __noclone void
 fgraph_push_unguarded(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
@@ -406,7 +414,7 @@ fgraph_push_unguarded(unsigned long func, unsigned long *parent, struct ftrace_o
 	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp, 0);
 }
 
-/* Ask before a frame is claimed. No user has an open call in this task. */
+/* Ask the wantfunc before claiming a frame. No user has an open call in this task. */
 static noinline __noclone void
 fgraph_push_if_wanted(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
@@ -461,8 +469,9 @@ void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *
 }
 
 /*
- * A direct trampoline may call the function itself and then skip a frame. Only
- * where ftrace_graph_func() runs before that trampoline is the return sure.
+ * A direct trampoline may call the function itself and then skip a stack frame,
+ * and a diverted return would never be taken. Such calls are safe to hook only
+ * where ftrace_graph_func() runs before that trampoline.
  */
 static bool fgraph_called_by_direct_trampoline(unsigned long ret)
 {
@@ -509,14 +518,15 @@ static __always_inline void fgraph_deliver(struct fgraph_stack *stack, struct fg
 	int depth;
 
 	/*
-	 * The slot may have changed hands while the task slept in this call.
-	 * Either the new user has not met the task yet, or it has, in calls that
-	 * began later than this one. Those have all returned, so its depth is 0.
+	 * Another user may have taken the slot while the task slept in this
+	 * call, and must not get this return. If it has not seen this task yet,
+	 * the numbers differ. If it has, that was in later calls, which have
+	 * all returned, so its depth is 0.
 	 */
 	if (unlikely(READ_ONCE(state->core_seq) != READ_ONCE(gops->return_seq)))
 		return;
 
-	/* Only now: an interrupt may just have reset the state for a new user. */
+	/* Read the depth after the number: an interrupt may just have reset both. */
 	barrier();
 	depth = state->core_depth - 1;
 	if (unlikely(depth < 0))
@@ -552,7 +562,7 @@ static noinline void fgraph_deliver_all(struct fgraph_stack *stack, struct fgrap
 	}
 }
 
-static noinline __cold __noreturn void fgraph_lost(const char *what)
+static noinline __cold __noreturn void fgraph_panic(const char *what)
 {
 	pause_graph_tracing();
 	panic("fgraph: nowhere to return to: %s", what);
@@ -569,9 +579,14 @@ static __always_inline unsigned long fgraph_pop(unsigned long retval, unsigned l
 	u64 rettime;
 
 	if (unlikely(!stack || !stack->live))
-		fgraph_lost("the shadow stack is empty");
+		fgraph_panic("the shadow stack is empty");
 
-	/* A return is owed even in recursion; the guard bounds what it calls. */
+	/*
+	 * Unlike an entry, a return cannot be refused in recursion: the frame
+	 * has to be popped, or the function has nowhere to return to. The guard
+	 * only keeps the calls that the retfuncs make from recursing without
+	 * limit.
+	 */
 	fgraph_guard_enter(guard);
 	rettime = fgraph_clock();
 
@@ -579,10 +594,14 @@ static __always_inline unsigned long fgraph_pop(unsigned long retval, unsigned l
 	frame = fgraph_frame(stack, ret.frame);
 #ifdef HAVE_FUNCTION_GRAPH_FP_TEST
 	if (unlikely(frame->fp != frame_pointer))
-		fgraph_lost("the frame pointer is not the one seen on entry");
+		fgraph_panic("the frame pointer is not the one seen on entry");
 #endif
 #ifdef HAVE_FUNCTION_GRAPH_RET_ADDR_RESTORE
-	/* The trampoline has claimed the slot again, so unwinders go through it. */
+	/*
+	 * The return trampoline has taken back the stack word that held the
+	 * return address. Restore the true address there, since unwinders will
+	 * no longer find this frame.
+	 */
 	WRITE_ONCE(*frame->retp, frame->ret);
 #endif
 	WRITE_ONCE(stack->live, frame->below);
@@ -625,7 +644,7 @@ void fgraph_abandon_calls(struct fgraph_stack *stack)
 {
 	int idx;
 
-	/* fgraph_quiet_user() waits for this section. */
+	/* fgraph_stop_callbacks() waits for this section. */
 	preempt_disable();
 	for (idx = 0; idx < FGRAPH_MAX_USERS; idx++) {
 		struct fgraph_task_state *state = &stack->users[idx];
@@ -710,7 +729,7 @@ void *fgraph_reserve_data(int idx, int size_bytes)
 		return NULL;
 
 	WRITE_ONCE(stack->data, data - size);
-	/* Claim, then write: an interrupt would reuse the space. */
+	/* Claim the space before writing it, or an interrupt could overwrite it. */
 	barrier();
 	header = (void *)stack + data - size;
 	header->idx = idx;

@@ -3,8 +3,8 @@
  * The function graph core's own structures. Only core/, kernel/trace/fgraph.c
  * and tests may include this file; users of the core include user.h.
  */
-#ifndef _KERNEL_TRACE_FGRAPH_INTERNAL_H
-#define _KERNEL_TRACE_FGRAPH_INTERNAL_H
+#ifndef _FGRAPH_CORE_INTERNAL_H
+#define _FGRAPH_CORE_INTERNAL_H
 
 #include <linux/llist.h>
 #include <linux/sizes.h>
@@ -75,16 +75,16 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
 extern struct fgraph_ops *fgraph_slots[FGRAPH_MAX_USERS];
 extern unsigned long fgraph_active_slots;
 
-/* fgraph_call.c */
+/* call.c */
 void fgraph_set_direct_user(struct fgraph_ops *gops);
 struct fgraph_ops *fgraph_get_direct_user(void);
 void fgraph_retire_direct_user(void);
 void fgraph_abandon_calls(struct fgraph_stack *stack);
 
-/* fgraph_stack.c */
-int fgraph_stacks_give(void);
-void fgraph_stacks_take_back(void);
+/* stack.c */
+int fgraph_stacks_enable(void);
+void fgraph_stacks_disable(void);
 
 #endif /* CONFIG_FUNCTION_GRAPH_TRACER */
 
-#endif /* _KERNEL_TRACE_FGRAPH_INTERNAL_H */
+#endif /* _FGRAPH_CORE_INTERNAL_H */

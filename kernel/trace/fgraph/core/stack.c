@@ -73,31 +73,31 @@ static void fgraph_visit_tasks(void (*fn)(struct task_struct *task, void *data),
 }
 
 /**
- * struct fgraph_handout - one round of giving stacks to tasks
+ * struct fgraph_stack_batch - one round of giving stacks to tasks
  * @spare: stacks to give
  * @lacking: tasks that were left without
  */
-struct fgraph_handout {
+struct fgraph_stack_batch {
 	struct llist_head	spare;
 	unsigned int		lacking;
 };
 
-static void fgraph_give_one(struct task_struct *task, void *data)
+static void fgraph_attach_stack(struct task_struct *task, void *data)
 {
-	struct fgraph_handout *handout = data;
+	struct fgraph_stack_batch *batch = data;
 	struct llist_node *node;
 
 	if (READ_ONCE(task->ret_stack))
 		return;
 
-	node = llist_del_first(&handout->spare);
+	node = llist_del_first(&batch->spare);
 	if (!node)
-		handout->lacking++;
+		batch->lacking++;
 	else if (!fgraph_stack_install(task, llist_entry(node, struct fgraph_stack, node)))
-		__llist_add(node, &handout->spare);
+		__llist_add(node, &batch->spare);
 }
 
-static void fgraph_take_one(struct task_struct *task, void *data)
+static void fgraph_detach_stack(struct task_struct *task, void *data)
 {
 	struct fgraph_stack *stack = READ_ONCE(task->ret_stack);
 
@@ -123,13 +123,13 @@ static void fgraph_sched_switch(void *unused, bool preempt, struct task_struct *
 	if (sleeps)
 		out->switched_out = now;
 	if (wakes) {
-		/* It may have left on a CPU whose clock is ahead. */
+		/* It may have been switched out on a CPU whose clock is ahead. */
 		in->slept += now - min(in->switched_out, now);
 		in->switched_out = 0;
 	}
 }
 
-/* In a retfunc: move the call's start on by the time that it was switched out. */
+/* For a retfunc: take the time that the task was switched out off the call's duration. */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace)
 {
 	struct fgraph_stack *stack = current->ret_stack;
@@ -140,11 +140,11 @@ void fgraph_exclude_sleep(struct ftrace_graph_ret *trace)
 
 /*
  * Give every task a stack, now and as it forks. Under fgraph_lock. If this
- * fails and there is no user, fgraph_stacks_take_back() must follow.
+ * fails and there is no user, fgraph_stacks_disable() must follow.
  */
-int fgraph_stacks_give(void)
+int fgraph_stacks_enable(void)
 {
-	struct fgraph_handout handout = { };
+	struct fgraph_stack_batch batch = { };
 	struct fgraph_stack *stack;
 	int ret = 0;
 
@@ -163,24 +163,28 @@ int fgraph_stacks_give(void)
 		read_unlock(&tasklist_lock);
 	}
 
-	/* The first round counts and the second gives: new tasks see to themselves. */
+	/*
+	 * The first round counts the tasks and the second gives them stacks.
+	 * Tasks that are forked meanwhile get theirs in
+	 * ftrace_graph_post_fork().
+	 */
 	for (;;) {
-		fgraph_visit_tasks(fgraph_give_one, &handout);
-		if (!handout.lacking)
+		fgraph_visit_tasks(fgraph_attach_stack, &batch);
+		if (!batch.lacking)
 			break;
 
-		for (; handout.lacking; handout.lacking--) {
+		for (; batch.lacking; batch.lacking--) {
 			stack = fgraph_stack_alloc();
 			if (!stack) {
 				ret = -ENOMEM;
 				goto out;
 			}
-			__llist_add(&stack->node, &handout.spare);
+			__llist_add(&stack->node, &batch.spare);
 			cond_resched();
 		}
 	}
 out:
-	fgraph_stacks_free(&handout.spare);
+	fgraph_stacks_free(&batch.spare);
 	return ret;
 }
 
@@ -189,7 +193,7 @@ out:
  * been waited for, so that none can get a frame meanwhile. A task that sleeps in
  * a hooked call keeps its stack until it ends or this is next called.
  */
-void fgraph_stacks_take_back(void)
+void fgraph_stacks_disable(void)
 {
 	LLIST_HEAD(unused);
 
@@ -198,14 +202,14 @@ void fgraph_stacks_take_back(void)
 
 	WRITE_ONCE(fgraph_stacks_wanted, false);
 	unregister_trace_sched_switch(fgraph_sched_switch, NULL);
-	fgraph_visit_tasks(fgraph_take_one, &unused);
+	fgraph_visit_tasks(fgraph_detach_stack, &unused);
 
-	/* For the probe, unwinders and the last steps of a pop. */
+	/* The sched_switch probe, an unwinder or the end of a pop may still be using one. */
 	synchronize_rcu_tasks_rude();
 	fgraph_stacks_free(&unused);
 }
 
-/* The new task is a copy of its parent. */
+/* The new task is a copy of its parent, and must not share the parent's shadow stack. */
 void ftrace_graph_init_task(struct task_struct *task)
 {
 	task->ret_stack = NULL;
@@ -217,11 +221,11 @@ void ftrace_graph_post_fork(struct task_struct *task)
 {
 	struct fgraph_stack *stack;
 
-	/* The tasklist_lock orders this against fgraph_stacks_give(). */
+	/* The tasklist_lock orders this against fgraph_stacks_enable(). */
 	if (likely(!READ_ONCE(fgraph_stacks_wanted)))
 		return;
 
-	/* Without one the task runs untraced, and its calls are counted. */
+	/* Without a stack the task runs untraced, and its calls count as misses. */
 	stack = fgraph_stack_alloc();
 	if (stack && !fgraph_stack_install(task, stack))
 		kfree(stack);
@@ -243,7 +247,7 @@ void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 {
 	struct fgraph_stack *stack;
 
-	/* fgraph_stacks_take_back() waits for this section. */
+	/* fgraph_stacks_disable() waits for this section. */
 	preempt_disable();
 	stack = READ_ONCE(idle->ret_stack);
 	if (stack && stack->top != FGRAPH_STACK_BOTTOM) {

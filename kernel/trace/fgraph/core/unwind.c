@@ -4,7 +4,7 @@
  *
  * The task may be running on another CPU. The answer is then worth as little as
  * the rest of such a stack trace, but the walk still ends and stays in bounds.
- * Preemption is off so that fgraph_stacks_take_back() waits for it.
+ * Preemption is off so that fgraph_stacks_disable() waits for it.
  */
 #include <linux/export.h>
 #include <linux/preempt.h>
@@ -114,7 +114,10 @@ unsigned long ftrace_graph_ret_addr(struct task_struct *task, int *idx, unsigned
 	return ret;
 }
 
-/* For fgraph_true_caller(). The call's own frame, if it has one yet, is a tail call's. */
+/*
+ * The slow path of fgraph_true_caller(). If the current call has a frame
+ * already, it is a tail call's, which the lookup skips.
+ */
 unsigned long __fgraph_true_caller(void)
 {
 	struct ftrace_ret_stack *frame = ftrace_graph_get_ret_stack(current, 0);

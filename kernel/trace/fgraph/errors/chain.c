@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Error chains, and the pool that they live in. error_chain.h has the picture.
+ * Error chains, and the pool that they live in. chain.h has the picture.
  */
 #include <linux/bitmap.h>
 #include <linux/cpumask.h>
@@ -10,11 +10,14 @@
 
 #include "chain.h"
 
-/* A CPU keeps so many levels for its next root, and all CPUs this share of the pool. */
+/*
+ * Each CPU keeps up to SPARE_LEVELS levels for its next root, but all CPUs
+ * together keep no more than 1/SPARE_SHARE of the pool.
+ */
 #define SPARE_LEVELS	16
 #define SPARE_SHARE	8
 
-/* @bytes has to hold a level. Each call gets @detail_size for the caller's use. */
+/* @bytes must be enough for one level. Each call gets @detail_size bytes for the owner's use. */
 struct chain_pool *chain_pool_create(size_t bytes, unsigned int detail_size)
 {
 	struct chain_pool *pool = kzalloc(sizeof(*pool), GFP_KERNEL);
@@ -63,7 +66,10 @@ static unsigned int take_between(struct chain_pool *pool, unsigned int index, un
 	return index;
 }
 
-/* Not an sbitmap or a gen_pool, which take a lock or need RCU. */
+/*
+ * This runs in NMIs and in idle, so it cannot use sbitmap or gen_pool, which
+ * take a lock or need RCU.
+ */
 static struct chain_level *level_get(struct chain_pool *pool)
 {
 	unsigned int hint = raw_cpu_read(*pool->hint);
@@ -144,7 +150,7 @@ struct chain_call *chain_begin(struct chain_pool *pool, struct error_chain *chai
 	return chain_open_call(pool, level);
 }
 
-/* Give everything back, at any point. */
+/* Release all of the chain's levels. The root need not have returned. */
 void chain_end(struct chain_pool *pool, struct error_chain *chain)
 {
 	struct chain_level *top = chain->level, *level, *down;
@@ -169,8 +175,8 @@ void chain_end(struct chain_pool *pool, struct error_chain *chain)
 	chain->level = NULL;
 }
 
-/* For chain_enter() */
-bool __chain_deepen(struct chain_pool *pool, struct error_chain *chain)
+/* The slow path of chain_enter(): add a level. Returns false if the chain is lost. */
+bool __chain_add_level(struct chain_pool *pool, struct error_chain *chain)
 {
 	struct chain_level *down = level_get(pool);
 
@@ -202,7 +208,7 @@ static struct chain_level *make_link(struct chain_pool *pool, struct chain_level
 	struct chain_level *link;
 
 	if (below) {
-		/* It passes the error on, so its neighbours are of no interest. */
+		/* It only passes the error on, so the calls before it are not kept. */
 		link = level_get(pool);
 		if (link)
 			memcpy(link->calls, chain_open_call(pool, level), pool->call_size);
@@ -223,8 +229,11 @@ static struct chain_level *make_link(struct chain_pool *pool, struct chain_level
 	return link;
 }
 
-/* For chain_leave(): the open call has failed, or a callee of its has. False if lost. */
-bool __chain_settle(struct chain_pool *pool, struct error_chain *chain, int error)
+/*
+ * The slow path of chain_leave(), for when the open call or one of its callees
+ * has failed. Returns false if the pool runs out, which loses the chain.
+ */
+bool __chain_note_failure(struct chain_pool *pool, struct error_chain *chain, int error)
 {
 	struct chain_level *level = chain->level, *link;
 	bool echo = !level->has_callees && error == level->error;

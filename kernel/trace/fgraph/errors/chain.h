@@ -20,8 +20,8 @@
  * the origin. Their other chains are dropped. Levels and links are blocks of
  * one pool. Nothing here knows of the graph core, or guards against interrupts.
  */
-#ifndef _KERNEL_TRACE_ERROR_CHAIN_H
-#define _KERNEL_TRACE_ERROR_CHAIN_H
+#ifndef _FGRAPH_ERRORS_CHAIN_H
+#define _FGRAPH_ERRORS_CHAIN_H
 
 #include <linux/minmax.h>
 #include <linux/percpu.h>
@@ -58,7 +58,7 @@ struct chain_call {
  * @error: in a task's level, what the last call returned if that was an error. In
  *	a link, what its open call failed with. 0 for the origin's callees.
  * @index: in the pool
- * @has_callees: the open call has made one
+ * @has_callees: the open call has called a function
  * @calls: a ring of %CHAIN_CALLS
  */
 struct chain_level {
@@ -108,7 +108,7 @@ struct error_chain {
 /**
  * struct chain_visitor - what chain_visit() calls, in the order of the calls
  * @enter: for each call of the chain and each leaf
- * @leave: likewise
+ * @leave: for the return of each of those
  */
 struct chain_visitor {
 	void	(*enter)(const struct chain_call *call, int depth, void *data);
@@ -124,8 +124,8 @@ unsigned long chain_origin(struct chain_pool *pool, struct error_chain *chain);
 void chain_visit(struct chain_pool *pool, struct error_chain *chain,
 		 const struct chain_visitor *visitor, void *data);
 
-bool __chain_deepen(struct chain_pool *pool, struct error_chain *chain);
-bool __chain_settle(struct chain_pool *pool, struct error_chain *chain, int error);
+bool __chain_add_level(struct chain_pool *pool, struct error_chain *chain);
+bool __chain_note_failure(struct chain_pool *pool, struct error_chain *chain, int error);
 
 static __always_inline struct chain_call *chain_call_at(struct chain_pool *pool,
 							struct chain_level *level, unsigned int n)
@@ -139,12 +139,12 @@ static __always_inline struct chain_call *chain_open_call(struct chain_pool *poo
 	return chain_call_at(pool, level, level->count);
 }
 
-/* The open call makes one. Returns false if that loses the chain. */
+/* The open call makes a call. Returns false if the pool runs out, which loses the chain. */
 static __always_inline bool chain_enter(struct chain_pool *pool, struct error_chain *chain)
 {
 	struct chain_level *level = chain->level, *down;
 
-	if (unlikely(!level->down) && !__chain_deepen(pool, chain))
+	if (unlikely(!level->down) && !__chain_add_level(pool, chain))
 		return false;
 
 	down = level->down;
@@ -169,7 +169,7 @@ static __always_inline void chain_keep(struct chain_pool *pool, struct chain_lev
 {
 	struct chain_call *open = chain_open_call(pool, level);
 
-	/* One by one, or the caller has to put @call together in memory first. */
+	/* Copy field by field, or the compiler would first build @call in memory. */
 	open->func = call->func;
 	open->retval = call->retval;
 	open->calltime = call->calltime;
@@ -180,7 +180,11 @@ static __always_inline void chain_keep(struct chain_pool *pool, struct chain_lev
 static __always_inline void chain_advance(struct chain_level *level, u8 kind, int error)
 {
 	level->count++;
-	/* One of unknown type may be void, and must not hide an echo. */
+	/*
+	 * A function of unknown type may be void. If its result cleared the
+	 * last error, the next call that repeats that error would not be
+	 * recognized as an echo.
+	 */
 	if (error || kind != VALUE_UNKNOWN)
 		level->error = error;
 }
@@ -196,7 +200,7 @@ static __always_inline void chain_leave(struct chain_pool *pool, struct error_ch
 		chain_keep(pool, level, call);
 
 	if (unlikely(error || chain_has_failed_callee(level)) &&
-	    !__chain_settle(pool, chain, error))
+	    !__chain_note_failure(pool, chain, error))
 		return;
 
 	if (type.kind != VALUE_VOID)
@@ -205,4 +209,4 @@ static __always_inline void chain_leave(struct chain_pool *pool, struct error_ch
 		chain->level = level->up;
 }
 
-#endif /* _KERNEL_TRACE_ERROR_CHAIN_H */
+#endif /* _FGRAPH_ERRORS_CHAIN_H */

@@ -8,10 +8,11 @@
 #include "track.h"
 
 /*
- * An interrupt comes and goes through these, with interrupts off, while
- * preempt_count() does not say that it is one.
+ * The edges of an interrupt: it calls these with interrupts off, while
+ * preempt_count() still says task context. If they were taken for callees of
+ * the interrupted function, they could turn an echo into an origin.
  */
-static const char * const doorway_names[] = {
+static const char * const irq_edge_names[] = {
 	"irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "generic_handle_arch_irq",
 	"preempt_count_add", "preempt_count_sub", "rcu_irq_exit_check_preempt",
 	"__rcu_irq_enter_check_tick", "raw_irqentry_exit_cond_resched",
@@ -22,32 +23,33 @@ static const char * const doorway_names[] = {
  * A task is preempted through functions that cannot be traced, so what these call,
  * with interrupts off, would seem to be called by the function that was running.
  */
-static const char * const switcher_names[] = { "__schedule", "__switch_to" };
+static const char * const context_switch_names[] = { "__schedule", "__switch_to" };
 
-/* Of those that this kernel has. */
-static unsigned long doorways[ARRAY_SIZE(doorway_names)] __read_mostly;
-static unsigned int nr_doorways __read_mostly;
+/* The call sites of those edge functions that this kernel has. */
+static unsigned long irq_edges[ARRAY_SIZE(irq_edge_names)] __read_mostly;
+static unsigned int nr_irq_edges __read_mostly;
 
+/* Where the functions of context_switch_names[] are. */
 static struct {
 	unsigned long	start;
 	unsigned long	size;
-} switchers[ARRAY_SIZE(switcher_names)] __read_mostly;
+} switch_text[ARRAY_SIZE(context_switch_names)] __read_mostly;
 
-static void find_doorways(void)
+static void find_irq_edges(void)
 {
 	unsigned long function, offset;
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(doorway_names); i++) {
-		function = kallsyms_lookup_name(doorway_names[i]);
-		doorways[nr_doorways] = function ? ftrace_site_of(function) : 0;
-		nr_doorways += !!doorways[nr_doorways];
+	for (i = 0; i < ARRAY_SIZE(irq_edge_names); i++) {
+		function = kallsyms_lookup_name(irq_edge_names[i]);
+		irq_edges[nr_irq_edges] = function ? ftrace_site_of(function) : 0;
+		nr_irq_edges += !!irq_edges[nr_irq_edges];
 	}
 
-	for (i = 0; i < ARRAY_SIZE(switcher_names); i++) {
-		switchers[i].start = kallsyms_lookup_name(switcher_names[i]);
-		if (switchers[i].start)
-			kallsyms_lookup_size_offset(switchers[i].start, &switchers[i].size,
+	for (i = 0; i < ARRAY_SIZE(context_switch_names); i++) {
+		switch_text[i].start = kallsyms_lookup_name(context_switch_names[i]);
+		if (switch_text[i].start)
+			kallsyms_lookup_size_offset(switch_text[i].start, &switch_text[i].size,
 						    &offset);
 	}
 }
@@ -55,23 +57,23 @@ static void find_doorways(void)
 /* Before a user first tracks errors. Under trace_types_lock. Returns 0 or -ENOMEM. */
 int error_track_prepare(void)
 {
-	if (!nr_doorways)
-		find_doorways();
+	if (!nr_irq_edges)
+		find_irq_edges();
 
 	return func_types_load();
 }
 
 /* Whether a call that is made with interrupts off is part of an interrupt or a task switch. */
-bool error_track_is_doorway(struct fgraph_entry *entry)
+bool error_track_is_irq_edge(struct fgraph_entry *entry)
 {
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(switchers); i++) {
-		if (fgraph_parent_ip(entry) - switchers[i].start < switchers[i].size)
+	for (i = 0; i < ARRAY_SIZE(switch_text); i++) {
+		if (fgraph_parent_ip(entry) - switch_text[i].start < switch_text[i].size)
 			return true;
 	}
-	for (i = 0; i < nr_doorways; i++) {
-		if (doorways[i] == entry->trace.func)
+	for (i = 0; i < nr_irq_edges; i++) {
+		if (irq_edges[i] == entry->trace.func)
 			return true;
 	}
 	return false;
@@ -82,7 +84,7 @@ enum track_verdict error_track_begin(struct error_track *track, struct chain_poo
 {
 	bool kept;
 
-	/* It cannot fail, so it needs nothing from the pool. */
+	/* A void root cannot fail, so it needs nothing from the pool. */
 	if (func_type_of(entry->trace.func).result.kind == VALUE_VOID) {
 		WRITE_ONCE(track->ignored, entry->frame);
 		return TRACK_ACCEPT;

@@ -3,8 +3,8 @@
  * Feeding an error chain from a user's callbacks: finding the root, and keeping
  * interrupts out.
  */
-#ifndef _KERNEL_TRACE_ERROR_TRACK_H
-#define _KERNEL_TRACE_ERROR_TRACK_H
+#ifndef _FGRAPH_ERRORS_TRACK_H
+#define _FGRAPH_ERRORS_TRACK_H
 
 #include <linux/irqflags.h>
 
@@ -34,7 +34,7 @@ enum track_verdict {
 };
 
 int error_track_prepare(void);
-bool error_track_is_doorway(struct fgraph_entry *entry);
+bool error_track_is_irq_edge(struct fgraph_entry *entry);
 enum track_verdict error_track_begin(struct error_track *track, struct chain_pool *pool,
 				     struct fgraph_entry *entry);
 void error_track_end(struct error_track *track, struct chain_pool *pool);
@@ -58,7 +58,7 @@ error_track_enter(struct error_track *track, struct chain_pool *pool, struct fgr
 		return error_track_begin(track, pool, entry);
 
 	if (unlikely(track->context != interrupt_context_level() ||
-		     (raw_irqs_disabled() && error_track_is_doorway(entry)))) {
+		     (raw_irqs_disabled() && error_track_is_irq_edge(entry)))) {
 		WRITE_ONCE(track->ignored, entry->frame);
 		return TRACK_ACCEPT;
 	}
@@ -71,8 +71,9 @@ error_track_enter(struct error_track *track, struct chain_pool *pool, struct fgr
 }
 
 /*
- * The commonest case of error_track_enter(), which calls nothing: true stands for
- * %TRACK_KEEP. After false, nothing has changed.
+ * The fast path of error_track_enter(), which calls no function. True stands
+ * for %TRACK_KEEP. After false, nothing has changed, and the caller takes the
+ * slow path.
  */
 static __always_inline bool error_track_try_enter(struct error_track *track,
 						  struct chain_pool *pool)
@@ -122,8 +123,9 @@ static __always_inline bool error_track_leave(struct error_track *track, struct 
 }
 
 /*
- * The commonest case of error_track_leave(), which calls nothing: a function of the
- * kernel's own, below the root, in which nothing failed. After false, nothing has changed.
+ * The fast path of error_track_leave(), which calls no function. It handles a
+ * built-in function below the root in which nothing failed. After false,
+ * nothing has changed, and the caller takes the slow path.
  */
 static __always_inline bool error_track_try_leave(struct error_track *track,
 						  struct chain_pool *pool,
@@ -156,4 +158,4 @@ static __always_inline bool error_track_try_leave(struct error_track *track,
 	return simple;
 }
 
-#endif /* _KERNEL_TRACE_ERROR_TRACK_H */
+#endif /* _FGRAPH_ERRORS_TRACK_H */

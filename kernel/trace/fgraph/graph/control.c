@@ -18,13 +18,13 @@ static const struct graph_recorder *recorder_for(u32 flags)
 	return flags & TRACE_GRAPH_THRESH_TREE ? &graph_tree_recorder : &graph_plain_recorder;
 }
 
-/* The details that have to have room in the pool. */
+/* The options whose details each call in the error pool needs room for. */
 static u32 pool_details_for(u32 flags)
 {
 	return flags & TRACE_GRAPH_ERRORS ? flags & TRACE_GRAPH_DETAILS : 0;
 }
 
-/* Does nothing that cannot be undone until it cannot fail. */
+/* Allocates before it changes anything, so that a failure leaves the old recorder running. */
 static int graph_set_recorder(struct trace_array *tr, u32 flags)
 {
 	const struct graph_recorder *recorder = recorder_for(flags);

@@ -20,7 +20,10 @@ unsigned int graph_detail_size(u32 flags)
 	return flags & TRACE_GRAPH_RETADDR ? sizeof(struct graph_detail) : 0;
 }
 
-/* BTF tells neither __iomem nor __user, and a device can mind being read. */
+/*
+ * Whether @address is ordinary kernel memory. BTF does not mark __iomem
+ * pointers, and reading a device's registers could have side effects.
+ */
 static bool is_memory(unsigned long address)
 {
 	void *p = (void *)address;
@@ -30,7 +33,7 @@ static bool is_memory(unsigned long address)
 	       (!is_vmalloc_addr(p) && virt_addr_valid(p) && !PageReserved(virt_to_page(p)));
 }
 
-/* Returns the length, @size if there is no end in sight, or a negative number. */
+/* Returns the length, @size if the string is longer, or a negative number on a fault. */
 static long read_string(char *to, unsigned long address, long size)
 {
 	long len;
@@ -49,12 +52,12 @@ static long read_string(char *to, unsigned long address, long size)
 /* Returns where the next string goes. */
 static void *take_string(struct graph_detail *detail, struct graph_string *string, unsigned int reg)
 {
-	/* One more, to see whether it goes on, and the terminator. */
+	/* Room for one more character, to detect a longer string, and for the terminator. */
 	char text[GRAPH_MAX_STRING + 2];
 	unsigned int guard;
 	long len;
 
-	/* Neither is a place for a page fault. */
+	/* The read may fault, which is not safe in an NMI or while RCU is not watching. */
 	if (in_nmi() || !rcu_is_watching())
 		return string;
 

@@ -3,8 +3,8 @@
  * What funcgraph-args and funcgraph-retaddr add to the end of an entry record.
  * Documentation/trace/fgraph.rst describes the layout.
  */
-#ifndef _KERNEL_TRACE_GRAPH_DETAIL_H
-#define _KERNEL_TRACE_GRAPH_DETAIL_H
+#ifndef _FGRAPH_GRAPH_DETAIL_H
+#define _FGRAPH_GRAPH_DETAIL_H
 
 #include "../types/func_type.h"
 
@@ -14,7 +14,7 @@ struct fgraph_entry;
 #define GRAPH_MAX_STRING	32
 
 /**
- * struct graph_detail - the head of it
+ * struct graph_detail - the start of an entry record's extra data
  * @size: of all of it; a multiple of 4, padded with zeroes. 0 for no detail.
  * @nr_regs: entries in @regs
  * @nr_strings: how many &struct graph_string follow @regs
@@ -58,4 +58,4 @@ union graph_detail_buffer {
 unsigned int graph_detail_size(u32 flags);
 void graph_detail_take(struct graph_detail *detail, struct fgraph_entry *entry, u32 flags);
 
-#endif /* _KERNEL_TRACE_GRAPH_DETAIL_H */
+#endif /* _FGRAPH_GRAPH_DETAIL_H */

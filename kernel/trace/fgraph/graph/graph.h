@@ -20,7 +20,8 @@
  * @hidden: the frame of the set_graph_notrace hit that it is inside, or 0
  * @root_in_irq: @root was called by a hard interrupt
  *
- * Frames, since an interrupt can see the same depth as the call it lands in.
+ * These are frames and not depths: an interrupt can see the same depth as the
+ * call that it lands in, and its return would be taken for that call's.
  */
 struct graph_task {
 	u16	root;
@@ -59,7 +60,7 @@ graph_filter(struct trace_graph *graph, struct graph_task *task, struct ftrace_g
 	if (unlikely(hash) && graph_hash_has(hash, trace->func))
 		return GRAPH_HIDE;
 
-	/* No limit, 0, wraps to the largest. */
+	/* A max_depth of 0 means no limit: subtracting 1 makes it the largest number. */
 	if (trace->depth > READ_ONCE(graph->max_depth) - 1)
 		return GRAPH_SKIP;
 
@@ -72,8 +73,8 @@ graph_filter(struct trace_graph *graph, struct graph_task *task, struct ftrace_g
 
 /* The same with the pid filters, and with funcgraph-irqs unless @with_irqs. */
 static __always_inline enum graph_verdict
-graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_graph_ent *trace,
-	    bool with_irqs)
+graph_check_call(struct trace_graph *graph, struct graph_task *task, struct ftrace_graph_ent *trace,
+		 bool with_irqs)
 {
 	enum graph_verdict verdict;
 
@@ -82,7 +83,7 @@ graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_gr
 
 	verdict = graph_filter(graph, task, trace);
 
-	/* A root that an interrupt calls was asked for by name. */
+	/* Keep a root in an interrupt even without funcgraph-irqs: it was asked for by name. */
 	if (unlikely(!(graph->flags.val & TRACE_GRAPH_PRINT_IRQS)) && in_hardirq() && !with_irqs &&
 	    verdict == GRAPH_RECORD && !task->root_in_irq)
 		return GRAPH_SKIP;
@@ -90,7 +91,7 @@ graph_judge(struct trace_graph *graph, struct graph_task *task, struct ftrace_gr
 	return verdict;
 }
 
-/* Whether the filters of graph_judge() let any call of this task through, here. */
+/* Whether the filters of graph_check_call() let any call of this task through, here. */
 static __always_inline bool graph_passes_all(struct trace_graph *graph, struct graph_task *task)
 {
 	return !(task->hidden | READ_ONCE(graph->max_depth) |
@@ -106,7 +107,7 @@ static __always_inline void graph_task_enter(struct fgraph_entry *entry, enum gr
 	if (verdict == GRAPH_HIDE) {
 		WRITE_ONCE(task->hidden, entry->frame);
 	} else if (verdict == GRAPH_ROOT) {
-		/* In this order: until @root is set, an interrupt can be a root too. */
+		/* Set @root first: until then an interrupt can be a root, and clear the flag. */
 		WRITE_ONCE(task->root, entry->frame);
 		WRITE_ONCE(task->root_in_irq, in_hardirq());
 	}
@@ -140,7 +141,7 @@ static __always_inline void graph_apply_sleep_time(struct trace_graph *graph,
  * @record_entry: records an entry that the top level's graph filters let
  *	through; returns non-zero if it did
  * @record_return: records a return
- * @gops: set its name only
+ * @gops: the tracer sets only its name
  */
 struct graph_latency_ops {
 	int			(*record_entry)(struct ftrace_graph_ent *trace);
@@ -151,8 +152,8 @@ struct graph_latency_ops {
 /**
  * struct graph_recorder - one of the ways in which function_graph records
  * @entryfunc: as in &struct fgraph_ops
- * @retfunc: likewise
- * @abandonfunc: likewise
+ * @retfunc: as in &struct fgraph_ops
+ * @abandonfunc: as in &struct fgraph_ops
  *
  * Each keeps a &struct graph_task at the start of a task's state.
  */
@@ -163,27 +164,27 @@ struct graph_recorder {
 					       struct fgraph_ops *gops);
 };
 
-extern const struct graph_recorder graph_plain_recorder;	/* trace_graph_record.c */
-extern const struct graph_recorder graph_tree_recorder;		/* trace_graph_tree.c */
-extern const struct graph_recorder graph_errors_recorder;	/* trace_graph_errors.c */
+extern const struct graph_recorder graph_plain_recorder;	/* record.c */
+extern const struct graph_recorder graph_tree_recorder;		/* record_tree.c */
+extern const struct graph_recorder graph_errors_recorder;	/* record_errors.c */
 extern const struct graph_recorder graph_detailed_errors_recorder;
 
-/* trace_graph_record.c */
+/* record.c */
 bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
 			     const struct graph_detail *detail, unsigned int trace_ctx);
 bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops);
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		      struct fgraph_ops *gops);
 
-/* trace_graph_control.c */
+/* control.c */
 int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set);
 int trace_graph_start(struct trace_array *tr);
 void trace_graph_stop(struct trace_array *tr);
 
-/* trace_graph_latency.c */
+/* latency.c */
 int trace_graph_latency_register(struct trace_array *tr, struct graph_latency_ops *ops);
 
-/* trace_graph_text.c */
+/* text.c */
 #define trace_graph_print_literal(s, text)	trace_seq_putmem(s, text, sizeof(text) - 1)
 struct graph_name;
 struct graph_name *trace_graph_alloc_names(gfp_t gfp);
@@ -191,7 +192,7 @@ void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsig
 void trace_graph_print_spaces(struct trace_seq *s, int count);
 void trace_graph_print_cpu(struct trace_seq *s, int cpu, int width);
 
-/* trace_graph_value.c */
+/* text_value.c */
 void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trace,
 			      u32 flags, bool leaf);
 void trace_graph_print_args(struct trace_seq *s, unsigned long site,

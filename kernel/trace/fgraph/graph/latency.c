@@ -15,7 +15,7 @@ static int latency_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
-	/* A root is kept even if unrecorded: a latency may begin inside it. */
+	/* Accept a root even if it was not recorded, since a latency may begin inside it. */
 	if (verdict != GRAPH_HIDE && !ops->record_entry(trace) && verdict != GRAPH_ROOT)
 		return 0;
 

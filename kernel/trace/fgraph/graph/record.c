@@ -7,7 +7,7 @@
 
 #include "graph.h"
 
-/* Where the buffer rounds a record's size up, what it adds would be an older one's bytes. */
+/* Some architectures round a record's size up. The padding would leak an older record. */
 static void zero_padding(void *record, unsigned int size)
 {
 	if (IS_ENABLED(CONFIG_HAVE_64BIT_ALIGNED_ACCESS))
@@ -80,8 +80,8 @@ static_assert(sizeof(union record_head) == sizeof(u64));
 
 #define HEAD_WITH(field, value)	(((union record_head){ .entry.field = (value) }).word)
 
-/* Whether tracing_gen_ctx_dec() would say more than graph_record_head() does. */
-static __always_inline bool graph_context_is_odd(void)
+/* Whether the context has flags that the fast path of graph_record_head() would miss. */
+static __always_inline bool graph_context_is_unusual(void)
 {
 #ifdef CONFIG_SMP
 	if (unlikely(current->migration_disabled))
@@ -95,7 +95,7 @@ static __always_inline u64 graph_record_head(int type)
 {
 	union record_head head;
 
-	if (graph_context_is_odd()) {
+	if (graph_context_is_unusual()) {
 		tracing_generic_entry_update(&head.entry, type, tracing_gen_ctx_dec());
 	} else {
 		head.word = HEAD_WITH(type, type) | HEAD_WITH(pid, current->pid) |
@@ -108,7 +108,7 @@ static __always_inline u64 graph_record_head(int type)
 	return head.word;
 }
 
-static noinline bool graph_write_entry_slowly(struct trace_graph *graph, struct fgraph_entry *entry)
+static noinline bool graph_write_entry_slow(struct trace_graph *graph, struct fgraph_entry *entry)
 {
 	return __trace_graph_entry(graph->tr, &entry->trace, tracing_gen_ctx_dec());
 }
@@ -121,15 +121,18 @@ static __always_inline bool graph_write_entry(struct trace_graph *graph, struct 
 	fgraph_calltime(entry);
 	head = graph_record_head(TRACE_GRAPH_ENT);
 
-	/* An interrupt that is recorded after this entry is inside it. */
+	/*
+	 * Count the call first, or an interrupt recorded just after it would be
+	 * indented wrongly.
+	 */
 	fgraph_set_accepted(entry, true);
 	return likely(ring_buffer_write_graph_entry(READ_ONCE(graph->tr->array_buffer.buffer),
 						    entry->calltime, head, &entry->trace)) ||
-	       graph_write_entry_slowly(graph, entry);
+	       graph_write_entry_slow(graph, entry);
 }
 
-static noinline void graph_write_return_slowly(struct trace_graph *graph,
-					       struct ftrace_graph_ret *trace)
+static noinline void graph_write_return_slow(struct trace_graph *graph,
+					     struct ftrace_graph_ret *trace)
 {
 	if (!__trace_graph_return(graph->tr, trace, tracing_gen_ctx_dec()))
 		trace_graph_count(graph->tr, GRAPH_STAT_DROPPED);
@@ -141,11 +144,11 @@ static __always_inline void graph_write_return(struct trace_graph *graph, struct
 
 	if (unlikely(!ring_buffer_write_graph_return(READ_ONCE(graph->tr->array_buffer.buffer),
 						     ret->trace.rettime, head, &ret->trace)))
-		graph_write_return_slowly(graph, &ret->trace);
+		graph_write_return_slow(graph, &ret->trace);
 }
 
-/* Whether no filter or option stands between a call and its entry record. */
-static __always_inline bool graph_is_plain(struct trace_graph *graph, struct graph_task *task)
+/* Whether the fast path applies: no filter or option affects this call's entry record. */
+static __always_inline bool graph_fast_path_ok(struct trace_graph *graph, struct graph_task *task)
 {
 	u32 options = graph->flags.val & (TRACE_GRAPH_PRINT_IRQS | TRACE_GRAPH_DETAILS);
 
@@ -160,12 +163,12 @@ static noinline int graph_drop_entry(struct trace_graph *graph, struct fgraph_en
 	return 0;
 }
 
-static noinline int graph_judge_entry(struct trace_graph *graph, struct fgraph_entry *entry)
+static noinline int graph_entry_slow(struct trace_graph *graph, struct fgraph_entry *entry)
 {
 	enum graph_verdict verdict;
 	bool written;
 
-	verdict = graph_judge(graph, graph_task_of(entry->state), &entry->trace, false);
+	verdict = graph_check_call(graph, graph_task_of(entry->state), &entry->trace, false);
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
@@ -191,15 +194,15 @@ int trace_graph_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
 	struct trace_graph *graph = gops->private;
 
-	if (unlikely(!graph_is_plain(graph, graph_task_of(entry->state))))
-		return graph_judge_entry(graph, entry);
+	if (unlikely(!graph_fast_path_ok(graph, graph_task_of(entry->state))))
+		return graph_entry_slow(graph, entry);
 
 	return likely(graph_write_entry(graph, entry)) ? 1 : graph_drop_entry(graph, entry);
 }
 
 void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 {
-	/* Through this, the compiler knows that the packed fields are aligned. */
+	/* Reading through @ret tells the compiler that the packed fields are aligned. */
 	struct fgraph_return *ret = fgraph_return_of(trace);
 	struct trace_graph *graph = gops->private;
 
@@ -212,7 +215,7 @@ void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 		graph_write_return(graph, ret);
 }
 
-/* Most calls outside a root, and those of other tasks, end here. */
+/* The wantfunc. It cheaply declines most calls outside a root, and those of other tasks. */
 bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops)
 {
 	struct trace_graph *graph = gops->private;
@@ -239,7 +242,7 @@ void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 	struct graph_task outside = { };
 	enum graph_verdict verdict;
 
-	verdict = graph_judge(graph, state ? graph_task_of(state) : &outside, trace, false);
+	verdict = graph_check_call(graph, state ? graph_task_of(state) : &outside, trace, false);
 	if (verdict == GRAPH_RECORD || verdict == GRAPH_ROOT)
 		trace_graph_count(graph->tr, why);
 }

@@ -39,7 +39,7 @@ static noinline void keep_detail(struct trace_graph *graph, struct error_track *
 	error_track_set_busy(track, false);
 }
 
-static noinline int errors_judge_entry(struct trace_graph *graph, struct fgraph_entry *entry)
+static noinline int errors_entry_slow(struct trace_graph *graph, struct fgraph_entry *entry)
 {
 	struct error_track *track = track_of(entry->state);
 	struct chain_pool *pool = graph->errors.pool;
@@ -47,7 +47,7 @@ static noinline int errors_judge_entry(struct trace_graph *graph, struct fgraph_
 	enum track_verdict tracked;
 
 	/* Inside a root, the track has to see an interrupt in order to ignore all of it. */
-	verdict = graph_judge(graph, graph_task_of(entry->state), &entry->trace, track->root);
+	verdict = graph_check_call(graph, graph_task_of(entry->state), &entry->trace, track->root);
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
@@ -73,17 +73,17 @@ static int errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		   error_track_try_enter(track_of(entry->state), graph->errors.pool)))
 		return 1;
 
-	return errors_judge_entry(graph, entry);
+	return errors_entry_slow(graph, entry);
 }
 
 static int detailed_errors_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
-	return errors_judge_entry(gops->private, fgraph_entry_of(trace));
+	return errors_entry_slow(gops->private, fgraph_entry_of(trace));
 }
 
 /**
  * struct chain_writer - a chain on its way to the buffer
- * @graph: whose
+ * @graph: the instance to write to
  * @overrun: for the exit records
  * @refused: the buffer has turned a record down, so no more are offered
  */
@@ -127,7 +127,7 @@ static noinline void finish_root(struct trace_graph *graph, struct error_track *
 
 	if (error && trace_errors_match(errors, error) && !graph_cpu_disabled(graph->tr) &&
 	    root->rettime - root->calltime >= READ_ONCE(*graph->thresh)) {
-		/* While the user is being stopped it sees returns, but not all the calls. */
+		/* A user that is being stopped misses entries, so its chain may be wrong. */
 		bool whole = track->chain.level && fgraph_is_registered(&graph->gops);
 
 		if (whole)
@@ -141,7 +141,7 @@ static noinline void finish_root(struct trace_graph *graph, struct error_track *
 	error_track_end(track, errors->pool);
 }
 
-static noinline void errors_judge_return(struct ftrace_graph_ret *trace, struct trace_graph *graph)
+static noinline void errors_return_slow(struct ftrace_graph_ret *trace, struct trace_graph *graph)
 {
 	struct fgraph_return *ret = fgraph_return_of(trace);
 
@@ -162,7 +162,7 @@ static void errors_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gop
 	if (unlikely(task->hidden || task->root == ret->frame ||
 		     !(graph->flags.val & TRACE_GRAPH_SLEEP_TIME) ||
 		     !error_track_try_leave(track_of(ret->state), graph->errors.pool, ret)))
-		errors_judge_return(trace, graph);
+		errors_return_slow(trace, graph);
 }
 
 static void errors_abandon(struct fgraph_task_state *state, struct fgraph_ops *gops)

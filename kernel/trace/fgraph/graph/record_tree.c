@@ -6,22 +6,22 @@
 #include "graph.h"
 
 /**
- * struct held_call - an open call, in the data that is reserved with it
+ * struct pending_call - an open call, in the data that is reserved with it
  * @caller: the open call that made it, or NULL
- * @callee: the way back down, while entries are being written
+ * @callee: the open call that it made, while entries are being written
  * @trace: its entry
- * @opened: that has been written, and so have its callers'
+ * @opened: its entry has been written, and so have its callers'
  * @detail: the rest of the record; at least its size
  */
-struct held_call {
-	struct held_call	*caller;
-	struct held_call	*callee;
+struct pending_call {
+	struct pending_call	*caller;
+	struct pending_call	*callee;
 	struct ftrace_graph_ent	trace;
 	bool			opened;
 	u8			detail[];
 };
 
-static_assert(sizeof(struct held_call) + GRAPH_DETAIL_MAX <= FGRAPH_MAX_DATA_SIZE);
+static_assert(sizeof(struct pending_call) + GRAPH_DETAIL_MAX <= FGRAPH_MAX_DATA_SIZE);
 
 /**
  * struct tree_task - a task's &fgraph_task_state.data
@@ -32,7 +32,7 @@ static_assert(sizeof(struct held_call) + GRAPH_DETAIL_MAX <= FGRAPH_MAX_DATA_SIZ
 struct tree_task {
 	struct graph_task	graph;
 	bool			opening;
-	struct held_call	*innermost;
+	struct pending_call	*innermost;
 };
 
 static __always_inline struct tree_task *tree_task_of(struct fgraph_task_state *state)
@@ -41,11 +41,11 @@ static __always_inline struct tree_task *tree_task_of(struct fgraph_task_state *
 	return (struct tree_task *)state->data;
 }
 
-/* Write the entries that are owed down to @call, and return whether all were. */
-static bool open_down_to(struct trace_array *tr, struct tree_task *task, struct held_call *call)
+/* Write the pending entries of @call's callers and of @call. Returns whether all were written. */
+static bool write_pending(struct trace_array *tr, struct tree_task *task, struct pending_call *call)
 {
 	unsigned int trace_ctx = tracing_gen_ctx_dec();
-	struct held_call *next = call;
+	struct pending_call *next = call;
 	unsigned long irqs;
 
 	if (READ_ONCE(call->opened))
@@ -74,12 +74,12 @@ static bool open_down_to(struct trace_array *tr, struct tree_task *task, struct 
 	return !next;
 }
 
-static struct held_call *hold(struct fgraph_ops *gops, const struct graph_detail *detail)
+static struct pending_call *save_call(struct fgraph_ops *gops, const struct graph_detail *detail)
 {
 	size_t size = detail ? detail->size : sizeof(detail->size);
-	struct held_call *call;
+	struct pending_call *call;
 
-	call = fgraph_reserve_data(gops->idx, offsetof(struct held_call, detail) + size);
+	call = fgraph_reserve_data(gops->idx, offsetof(struct pending_call, detail) + size);
 	if (call && detail)
 		memcpy(call->detail, detail, size);
 	else if (call)
@@ -87,14 +87,14 @@ static struct held_call *hold(struct fgraph_ops *gops, const struct graph_detail
 	return call;
 }
 
-/* Apart, for the sake of the stack. */
-static noinline struct held_call *hold_with_detail(struct fgraph_ops *gops,
-						   struct fgraph_entry *entry, u32 flags)
+/* Not inlined, or every call would pay for this buffer on the kernel stack. */
+static noinline struct pending_call *save_detailed_call(struct fgraph_ops *gops,
+							struct fgraph_entry *entry, u32 flags)
 {
 	union graph_detail_buffer detail;
 
 	graph_detail_take(&detail.head, entry, flags);
-	return hold(gops, &detail.head);
+	return save_call(gops, &detail.head);
 }
 
 static int tree_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
@@ -104,31 +104,31 @@ static int tree_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	struct trace_graph *graph = gops->private;
 	u32 details = READ_ONCE(graph->flags.val) & TRACE_GRAPH_DETAILS;
 	enum graph_verdict verdict;
-	struct held_call *call;
+	struct pending_call *call;
 
-	verdict = graph_judge(graph, &task->graph, trace, false);
+	verdict = graph_check_call(graph, &task->graph, trace, false);
 	if (verdict == GRAPH_SKIP)
 		return 0;
 
 	if (verdict != GRAPH_HIDE) {
-		call = details ? hold_with_detail(gops, entry, details) : hold(gops, NULL);
+		call = details ? save_detailed_call(gops, entry, details) : save_call(gops, NULL);
 		if (!call) {
 			trace_graph_count(graph->tr, FGRAPH_MISS_TOO_DEEP);
 			return 0;
 		}
 
-		/* By the list: an interrupt can see the core's depth a step behind. */
+		/* Take the depth from our list: in an interrupt the core's can be one too low. */
 		call->caller = task->innermost;
 		call->trace.func = trace->func;
 		call->trace.depth = call->caller ? call->caller->trace.depth + 1 : 0;
 		call->opened = false;
-		/* An interrupt must find it whole. */
+		/* Fill in the call before linking it, or an interrupt could write half an entry. */
 		barrier();
 		WRITE_ONCE(task->innermost, call);
 
 		/* With no threshold, there is nothing to wait for. */
 		if (!READ_ONCE(*graph->thresh) && !graph_cpu_disabled(graph->tr))
-			open_down_to(graph->tr, task, call);
+			write_pending(graph->tr, task, call);
 	}
 
 	graph_task_enter(entry, verdict);
@@ -140,13 +140,13 @@ static void tree_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 	struct fgraph_return *ret = fgraph_return_of(trace);
 	struct tree_task *task = tree_task_of(ret->state);
 	struct trace_graph *graph = gops->private;
-	struct held_call *call = task->innermost;
+	struct pending_call *call = task->innermost;
 
 	if (!graph_task_leave(ret))
 		return;
 
 	WRITE_ONCE(task->innermost, call->caller);
-	/* From here on, no interrupt opens it. */
+	/* Unlink the call before testing it, or an interrupt could still write its entry. */
 	barrier();
 
 	graph_apply_sleep_time(graph, trace);
@@ -155,7 +155,7 @@ static void tree_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 		return;
 
 	trace->depth = call->trace.depth;
-	if (!open_down_to(graph->tr, task, call) ||
+	if (!write_pending(graph->tr, task, call) ||
 	    !__trace_graph_return(graph->tr, trace, tracing_gen_ctx_dec()))
 		trace_graph_count(graph->tr, GRAPH_STAT_DROPPED);
 }

@@ -25,10 +25,13 @@ struct graph_name {
 	char		text[39];
 };
 
-/* For one reader; kfree() it. NULL only makes the reading slower. */
+/*
+ * Allocate one reader's cache of names, to be freed with kfree(). After NULL,
+ * reading still works, only more slowly.
+ */
 struct graph_name *trace_graph_alloc_names(gfp_t gfp)
 {
-	/* A dump never closes its reader. */
+	/* A dump cannot sleep and never closes its reader, so the cache would leak. */
 	if (!gfpflags_allow_blocking(gfp))
 		return NULL;
 
@@ -50,7 +53,7 @@ void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsig
 	trace_seq_printf(s, "%ps", (void *)site);
 	len = trace_seq_used(s) - start;
 
-	/* A module can go, and another take its place. */
+	/* Do not cache a module's names: another module may be loaded at the same address. */
 	if (name && is_kernel_text(site) && len <= sizeof(name->text) &&
 	    !trace_seq_has_overflowed(s)) {
 		name->site = site;

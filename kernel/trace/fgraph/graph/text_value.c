@@ -76,7 +76,7 @@ void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trac
 	const struct btf *btf = NULL;
 	struct func_type func = { };
 
-	/* Keeps a module's types. */
+	/* With preemption on, a module's types could be freed while they are in use. */
 	preempt_disable_notrace();
 	if (!(flags & TRACE_GRAPH_PRINT_RETVAL_HEX)) {
 		func = func_type_at(trace->func, trace->rettime, &btf);
@@ -148,7 +148,7 @@ static void print_args(struct trace_seq *s, unsigned long site, const struct gra
 	unsigned int shown = 0;
 	struct func_type func;
 
-	/* Keeps a module's types. */
+	/* With preemption on, a module's types could be freed while they are in use. */
 	preempt_disable_notrace();
 	func = func_type_at(site, detail->calltime, &btf);
 	while (func.proto && func_next_arg(btf, func.proto, &arg) &&
@@ -162,7 +162,7 @@ static void print_args(struct trace_seq *s, unsigned long site, const struct gra
 		trace_seq_puts(s, shown ? ", ..." : "...");
 }
 
-/* With their parentheses. @detail can be NULL, here and below. */
+/* Print the arguments in parentheses. @detail can be NULL, here and below. */
 void trace_graph_print_args(struct trace_seq *s, unsigned long site,
 			    const struct graph_detail *detail)
 {

@@ -24,7 +24,7 @@ static int parse_errno(const char *word)
 	static const struct {
 		const char	*name;
 		int		value;
-	} second_names[] = {
+	} aliases[] = {
 		{ "EWOULDBLOCK", EWOULDBLOCK },
 		{ "EDEADLOCK", EDEADLOCK },
 		{ "ENOTSUP", EOPNOTSUPP },
@@ -35,9 +35,9 @@ static int parse_errno(const char *word)
 	if (!kstrtouint(word, 10, &n))
 		return n <= MAX_ERRNO ? n : 0;
 
-	for (n = 0; n < ARRAY_SIZE(second_names); n++) {
-		if (!strcasecmp(word, second_names[n].name))
-			return second_names[n].value;
+	for (n = 0; n < ARRAY_SIZE(aliases); n++) {
+		if (!strcasecmp(word, aliases[n].name))
+			return aliases[n].value;
 	}
 	for (n = 1; n <= MAX_ERRNO; n++) {
 		if (errname(n) && !strcasecmp(word, errname(n)))
@@ -189,7 +189,7 @@ static int error_trigger_store(struct trace_array *tr, void *data)
 
 DEFINE_TRACE_LIST(error_trigger, struct trigger_draft);
 
-/* A failure that the filter lets through has just been written. */
+/* Run error_trigger, after a failure that set_error_filter accepts has been recorded. */
 void trace_errors_fire(struct trace_errors *errors, struct trace_array *tr)
 {
 	/* Pairs with error_trigger_store(). */
@@ -242,7 +242,7 @@ static ssize_t error_pool_kb_write(struct file *file, const char __user *ubuf, s
 
 DEFINE_TRACE_FILE(error_pool_kb, error_pool_kb_write);
 
-/* Under trace_types_lock, as is the next. NULL for lack of memory, which error_log gets. */
+/* Under trace_types_lock. Without enough memory, says so in error_log and returns NULL. */
 struct chain_pool *trace_errors_new_pool(struct trace_array *tr, unsigned int detail_size)
 {
 	struct chain_pool *pool = NULL;
@@ -254,7 +254,7 @@ struct chain_pool *trace_errors_new_pool(struct trace_array *tr, unsigned int de
 	return pool;
 }
 
-/* No callback may be using the old pool, if there is one. */
+/* Under trace_types_lock. This frees the old pool, so no callback may still be using it. */
 void trace_errors_set_pool(struct trace_array *tr, struct chain_pool *pool)
 {
 	struct chain_pool *old = errors_of(tr)->pool;

@@ -2,8 +2,8 @@
 /*
  * Which errors an instance is waiting for, and what it does on finding one.
  */
-#ifndef _KERNEL_TRACE_ERRORS_H
-#define _KERNEL_TRACE_ERRORS_H
+#ifndef _FGRAPH_INSTANCE_ERRORS_H
+#define _FGRAPH_INSTANCE_ERRORS_H
 
 #include <linux/atomic.h>
 #include <linux/bitmap.h>
@@ -30,7 +30,7 @@ enum error_action { ERROR_NOTHING, ERROR_TRACEOFF, ERROR_SNAPSHOT, NR_ERROR_ACTI
 /**
  * struct trace_errors - set_error_filter, error_trigger and error_pool_kb
  * @filter: changes under trace_types_lock
- * @action: likewise
+ * @action: what error_trigger does; changes under trace_types_lock
  * @left: how often @action is still to be taken; negative for always
  * @pool_kb: the size of the next pool
  * @pool: for the chains of the instance's tracer, while it wants them
@@ -71,4 +71,4 @@ static inline void trace_errors_create_files(struct trace_array *tr, struct dent
 
 #endif /* CONFIG_FUNCTION_GRAPH_ERRORS */
 
-#endif /* _KERNEL_TRACE_ERRORS_H */
+#endif /* _FGRAPH_INSTANCE_ERRORS_H */

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The tracefs files of graph tracing, but for the lists of functions, which
- * ftrace.c has.
- */
+/* The tracefs files of graph tracing. Those that list functions are in ftrace.c. */
 #include <linux/module.h>
 #include <linux/seq_file.h>
 #include <linux/tracefs.h>
@@ -29,7 +26,7 @@ static unsigned long graph_stat(struct trace_array *tr, int stat)
 	return sum;
 }
 
-/* Add one to a line of graph_stats. A call that nobody wanted just now is not a loss. */
+/* Add one to a line of graph_stats, unless tracing is off: nothing is lost then. */
 void trace_graph_count(struct trace_array *tr, int stat)
 {
 	if (ring_buffer_record_is_on(tr->array_buffer.buffer) && !graph_cpu_disabled(tr))
@@ -51,7 +48,10 @@ void trace_graph_clear_stats(struct array_buffer *buf, int cpu)
 	}
 }
 
-/* Not the other two counts: those calls are tracing's own, or the kernel hid them. */
+/*
+ * Print the losses for a trace's header. "recursion" and "paused" are left out,
+ * since those calls are the tracer's own, or the kernel hid them on purpose.
+ */
 void trace_graph_print_losses(struct seq_file *m, struct trace_array *tr)
 {
 	unsigned long lost = graph_stat(tr, FGRAPH_MISS_TOO_DEEP) +
@@ -133,7 +133,7 @@ static ssize_t tracing_thresh_write(struct file *file, const char __user *ubuf, 
 	if (ret)
 		return ret;
 
-	/* Tracers that borrow the global save and restore it under this lock. */
+	/* Latency tracers save and restore the global under this lock, and would undo the write. */
 	mutex_lock(&trace_types_lock);
 	WRITE_ONCE(*tr->graph->thresh, usecs * NSEC_PER_USEC);
 	mutex_unlock(&trace_types_lock);

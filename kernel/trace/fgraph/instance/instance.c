@@ -42,7 +42,7 @@ static struct tracer_opt top_opts[] = {
 	{ }
 };
 
-/* The same without the profiler's, since there is only one of those. */
+/* The same without graph-time, which belongs to the profiler and so to the top level. */
 static struct tracer_opt instance_opts[ARRAY_SIZE(top_opts)];
 
 static DEFINE_PER_CPU(struct graph_stats, top_stats);
@@ -94,7 +94,7 @@ void trace_graph_free(struct trace_array *tr)
 {
 	struct trace_graph *graph = tr->graph;
 
-	/* A dead ftrace has left our ops on its list. */
+	/* If ftrace has shut itself down, our ops is still on its list and must not be freed. */
 	if (!graph || ftrace_is_dead())
 		return;
 

@@ -14,7 +14,7 @@
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
-/* Beside those in trace.h */
+/* function_graph's options, in addition to those in trace.h */
 #define TRACE_GRAPH_PRINT_RETVAL	0x800
 #define TRACE_GRAPH_PRINT_RETVAL_HEX	0x1000
 #define TRACE_GRAPH_ARGS		0x2000
@@ -42,11 +42,11 @@ struct graph_stats {
  * @thresh: tracing_thresh, in nanoseconds: @own_thresh, or the global
  * @own_thresh: unused at the top level
  * @flags: function_graph's options
- * @pool_details: those that the calls in @errors's pool have room for
+ * @pool_details: the options whose details the calls in @errors's pool have room for
  * @stats: graph_stats
  * @gops: function_graph as a user of the core
- * @syscall: the other tracer that is one
- * @errors: for either
+ * @syscall: the syscall tracer's settings and state
+ * @errors: the error settings and pool, for whichever tracer runs
  *
  * Callbacks read the hashes with preemption off, perhaps in idle. Writers
  * hold graph_lock and wait with synchronize_rcu_tasks_rude().
@@ -69,7 +69,10 @@ struct trace_graph {
 /* Static, since boot parameters set it before there is an instance. */
 extern struct trace_graph top_graph;
 
-/* For callbacks. NULL means that trace_buffer_lock_reserve() has to do it. */
+/*
+ * Reserve a record by the ring buffer's fast path, from a callback. After NULL,
+ * the caller has to use trace_buffer_lock_reserve().
+ */
 static __always_inline void *graph_fast_reserve(struct trace_buffer *buffer, int type,
 						unsigned int size, unsigned int trace_ctx, u64 now)
 {
@@ -82,13 +85,13 @@ static __always_inline void *graph_fast_reserve(struct trace_buffer *buffer, int
 	return entry;
 }
 
-/* By tracing_cpumask, or for a dump. */
+/* Whether recording is off on this CPU, because of tracing_cpumask or a dump. */
 static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
 {
 	return raw_cpu_read(tr->array_buffer.data->disabled.counter);
 }
 
-/* trace_graph_instance.c */
+/* instance.c */
 void trace_graph_init_top(struct trace_array *tr);
 int trace_graph_alloc(struct trace_array *tr);
 void trace_graph_free(struct trace_array *tr);
@@ -97,7 +100,7 @@ int trace_graph_check_slot(struct trace_array *tr, struct tracer *tracer, unsign
 int trace_graph_register(struct trace_array *tr, struct fgraph_ops *gops,
 			 struct trace_array *filter_tr);
 
-/* trace_graph_files.c */
+/* files.c */
 void trace_graph_create_files(struct trace_array *tr, struct dentry *dir);
 void trace_graph_count(struct trace_array *tr, int stat);
 void trace_graph_clear_stats(struct array_buffer *buf, int cpu);

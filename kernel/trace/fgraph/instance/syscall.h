@@ -2,8 +2,8 @@
 /*
  * What an instance has for the syscall tracer.
  */
-#ifndef _KERNEL_TRACE_SYSCALL_INSTANCE_H
-#define _KERNEL_TRACE_SYSCALL_INSTANCE_H
+#ifndef _FGRAPH_INSTANCE_SYSCALL_H
+#define _FGRAPH_INSTANCE_SYSCALL_H
 
 #include <linux/fgraph.h>
 
@@ -63,4 +63,4 @@ static inline void trace_syscall_create_files(struct trace_array *tr, struct den
 
 #endif /* CONFIG_SYSCALL_TRACER */
 
-#endif /* _KERNEL_TRACE_SYSCALL_INSTANCE_H */
+#endif /* _FGRAPH_INSTANCE_SYSCALL_H */

@@ -18,7 +18,7 @@
 
 #define NUMBER_ITEM_SIZE	(sizeof(struct syscall_item) + sizeof(u64))
 
-/* What an argument leaves to each later one, so that a long path hides no other. */
+/* The room kept for each later argument, so that a long path cannot crowd it out. */
 #define ROOM_FOR_EACH		(sizeof(struct syscall_item) + SYSCALL_MAX_FD_PATH)
 
 /**
@@ -48,7 +48,7 @@ static int room(struct capture *c)
 	return (int)c->data->limit - (int)c->data->size - (int)sizeof(struct syscall_item);
 }
 
-/* Its bytes are in place already. */
+/* Add an item whose bytes the caller has already written at next_item(). */
 static void add_item(struct capture *c, unsigned int flags, unsigned int size)
 {
 	c->last = next_item(c);

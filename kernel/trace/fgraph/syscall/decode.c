@@ -18,7 +18,7 @@
 #include "../tracefs/escape.h"
 #include "syscall.h"
 
-/* What a string leaves to each later argument: any number, or any list of flags. */
+/* The room that a string leaves for each later argument: a number, or a list of flags. */
 #define ROOM_FOR_NUMBER	24
 #define ROOM_FOR_MORE	300
 
@@ -479,7 +479,7 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 	trace_seq_putc(s, ')');
 }
 
-/* Likewise, what follows the "= ". */
+/* Print what follows the "= ", cut to leave the text no longer than @end. */
 void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry *record,
 			   unsigned int end)
 {

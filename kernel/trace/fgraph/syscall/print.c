@@ -55,7 +55,7 @@ static void put_call(struct trace_iterator *iter, const struct syscall_enter_ent
 		     const struct syscall_enter_entry *first, bool resumed)
 {
 	struct trace_seq *s = &iter->seq;
-	/* The same length, however long the first columns are */
+	/* Cut the arguments at the same length, however wide the first columns are. */
 	unsigned int end = min(trace_seq_used(s) - CONTEXT_END, 0) + ARGS_END;
 	int i;
 
@@ -135,7 +135,7 @@ static const void *peek(struct trace_iterator *iter, const struct call_id *id, i
 	if (!event || lost)
 		return NULL;
 
-	/* Both records begin alike. A thread that executes takes its leader's pid. */
+	/* Both record types begin alike. In execve, a thread takes over its leader's pid. */
 	next = ring_buffer_event_data(event);
 	if (next->ent.type != type || next->nr != id->nr || next->serial != id->serial ||
 	    (next->ent.pid != id->pid && !(id->flags & CALL_EXECUTES)))
@@ -167,7 +167,10 @@ static enum print_line_t print_enter(struct trace_iterator *iter, int flags,
 		return TRACE_TYPE_PARTIAL_LINE;
 
 	put_call(iter, record, NULL, resumed);
-	/* Looking ahead spoils the record. A dump, which cannot allocate, shows the repeat. */
+	/*
+	 * Looking ahead invalidates the record, so keep a copy. A dump cannot
+	 * allocate, and shows only the repeated entry.
+	 */
 	if ((record->flags & SYSCALL_REC_INCOMPLETE) && !irqs_disabled())
 		first = kmemdup(record, struct_size(record, data, record->size),
 				GFP_NOWAIT | __GFP_NOWARN);

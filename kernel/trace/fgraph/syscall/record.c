@@ -3,7 +3,7 @@
  * The syscall tracer's recorder: a user of the graph core that hooks the
  * functions of the chosen calls, so that the others run untouched code.
  *
- * A function says little: several numbers and ABIs can share one, and the kernel
+ * The function does not identify the call: several numbers and ABIs can share one, and the kernel
  * calls some of them itself. The task's registers say which call this is, and it
  * is one only if the hooked function is that call's.
  *
@@ -45,8 +45,8 @@ struct syscall_task {
 enum {
 	WRITTEN,
 	WRITTEN_IN_PART,	/* a page was missing, which the call itself will bring in */
-	HELD_BACK,		/* syscall-errors: not unless it fails */
-	HELD_BACK_AND_GONE,	/* and execve has replaced its arguments */
+	PENDING,		/* syscall-errors: written only if it fails */
+	PENDING_ARGS_GONE,	/* the same, but execve has replaced its arguments */
 };
 
 static __always_inline struct syscall_task *syscall_task_of(struct fgraph_task_state *state)
@@ -88,7 +88,7 @@ static __always_inline void *reserve(struct trace_array *tr, int type, unsigned 
 				     struct reservation *res)
 {
 	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
-	/* A call begins and ends with nothing disabled; what is now is the tracer's doing. */
+	/* A system call runs with preemption and interrupts on; only the tracer turns them off. */
 	const unsigned int trace_ctx = 0;
 	void *record;
 
@@ -108,7 +108,7 @@ static __always_inline void *reserve(struct trace_array *tr, int type, unsigned 
 		record = ring_buffer_event_data(res->event);
 	}
 
-	/* The padding */
+	/* Zero the padding, which would otherwise leak bytes of an older record. */
 	memset(record + size - sizeof(u64), 0, sizeof(u64));
 	return record;
 }
@@ -121,7 +121,10 @@ static __always_inline void commit(const struct reservation *res)
 		ring_buffer_fast_commit(res->buffer);
 }
 
-/* Calls begin and end in process context, so nothing else uses it on this CPU. */
+/*
+ * System calls begin and end in process context and preemption is off, so
+ * nothing else can be using this CPU's buffer.
+ */
 static struct syscall_data *fresh_data(struct trace_syscall *syscall)
 {
 	struct syscall_data *data = this_cpu_ptr(syscall->data);
@@ -168,7 +171,7 @@ static __always_inline bool put_enter(struct trace_array *tr, const struct open_
 	return true;
 }
 
-/* Likewise */
+/* Returns whether the record was written. @data can be NULL. */
 static __always_inline bool put_exit(struct trace_array *tr, const struct open_call *open,
 				     unsigned int flags, const struct syscall_data *data,
 				     long result, u64 duration, u64 now)
@@ -242,7 +245,7 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 	return put_exit(tr, open, flags, data, result, duration, now);
 }
 
-/* Write whatever is still owed of a call that has ended. */
+/* Write the pending records of a call that has ended, and run error_trigger if it failed. */
 static void finish(struct trace_array *tr, const struct open_call *open, unsigned int flags,
 		   long result, unsigned long origin, u64 duration, u64 now)
 {
@@ -262,11 +265,11 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 	if (likely(open->state == WRITTEN)) {
 		written = write_exit(tr, open, flags, result, origin, duration, now);
 	} else if (open->state == WRITTEN_IN_PART || failed || (flags & SYSCALL_REC_SECCOMP)) {
-		/* With no event between them, the two make one line. */
+		/* An interrupt's event between the two records would split their line in two. */
 		local_irq_save(irqs);
 		if (open->state == WRITTEN_IN_PART)
 			write_enter(tr, open, flags | SYSCALL_REC_REPEAT, now);
-		else if (open->state == HELD_BACK)
+		else if (open->state == PENDING)
 			written = write_enter(tr, open, flags, now) >= 0;
 		written = written && write_exit(tr, open, flags, result, origin, duration, now);
 		local_irq_restore(irqs);
@@ -281,8 +284,8 @@ static void before_exec(struct trace_array *tr, struct open_call *open, u64 now)
 	if (open->state == WRITTEN_IN_PART) {
 		write_enter(tr, open, SYSCALL_REC_REPEAT, now);
 		open->state = WRITTEN;
-	} else if (open->state == HELD_BACK) {
-		open->state = HELD_BACK_AND_GONE;
+	} else if (open->state == PENDING) {
+		open->state = PENDING_ARGS_GONE;
 	}
 }
 
@@ -311,7 +314,11 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	if (unlikely(trace->depth))
 		return inner_entry(tr, entry);
 
-	/* Not into @task yet: this may be an interrupt, while a call begins or ends. */
+	/*
+	 * Do not write to @task yet: this may be an interrupt, which would
+	 * overwrite the state of a system call that is just beginning or
+	 * ending.
+	 */
 	if (!identify(tr, &open))
 		return 0;
 
@@ -321,7 +328,7 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 
 	open.serial = fgraph_calltime(entry);
 	if (options & SYSCALL_OPT_ERRORS) {
-		open.state = HELD_BACK;
+		open.state = PENDING;
 	} else if (!(call->flags & CALL_HAS_COPIES) && !(options & SYSCALL_OPT_FD_PATH)) {
 		if (!put_enter(tr, &open, 0, NULL, entry->calltime))
 			return 0;
@@ -358,7 +365,7 @@ static noinline unsigned long tracked_return(struct trace_array *tr, struct erro
 		trace_graph_count(tr, GRAPH_STAT_CHAIN_LOST);
 	error_track_end(track, pool);
 
-	/* Without the option, part of the call may have gone unseen. */
+	/* If the option was turned off during the call, part of it went unseen. */
 	return tr->graph->syscall.flags.val & SYSCALL_OPT_ORIGIN ? origin : 0;
 }
 
@@ -376,7 +383,7 @@ static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 			return;
 	}
 
-	/* A plain success, the same in 32 bits as in 64, leaves finish() nothing to decide. */
+	/* The fast path: a success that reads the same in 32 and 64 bits needs no finish(). */
 	if (likely(open->state == WRITTEN && trace->retval <= INT_MAX &&
 		   !(tr->graph->syscall.flags.val & SYSCALL_OPT_FD_PATH)))
 		put_exit(tr, open, 0, NULL, trace->retval, duration, trace->rettime);
@@ -399,12 +406,12 @@ static void syscall_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		trace_graph_count(gops->private, why);
 }
 
-/* Such a call never reaches its function. */
+/* The probe for calls that seccomp refuses. They never reach their hooked function. */
 void syscall_refused(void *data, bool has_result)
 {
 	unsigned int flags = SYSCALL_REC_SECCOMP | (has_result ? 0 : SYSCALL_REC_NO_RESULT);
 	long result = has_result ? syscall_get_return_value(current, current_pt_regs()) : 0;
-	struct open_call open = { .state = HELD_BACK };
+	struct open_call open = { .state = PENDING };
 	struct trace_array *tr = data;
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	u64 now;

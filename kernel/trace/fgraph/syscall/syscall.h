@@ -11,8 +11,8 @@
  *   print.c, decode.c   records to text, on reading
  *   filter.c            set_syscall_filter and the other files
  */
-#ifndef _KERNEL_TRACE_SYSCALL_H
-#define _KERNEL_TRACE_SYSCALL_H
+#ifndef _FGRAPH_SYSCALL_SYSCALL_H
+#define _FGRAPH_SYSCALL_SYSCALL_H
 
 #include <linux/bitmap.h>
 #include <linux/nospec.h>
@@ -299,4 +299,4 @@ void syscall_create_files(struct trace_array *tr, struct dentry *dir);
 /* ../tests/syscall_selftest.c */
 int syscall_selftest(struct tracer *tracer, struct trace_array *tr);
 
-#endif /* _KERNEL_TRACE_SYSCALL_H */
+#endif /* _FGRAPH_SYSCALL_SYSCALL_H */

@@ -54,7 +54,7 @@ static enum syscall_arg __init kind_of_declared(const char *type, const char *na
 	return is_one_of(type, uints) ? ARG_UINT : ARG_INT;
 }
 
-/* Without either, all six registers are shown. */
+/* With neither a spec nor metadata, all six registers are shown in hex. */
 static void __init describe(struct syscall *call, const struct syscall_spec *spec,
 			    const struct syscall_metadata *meta)
 {
@@ -85,7 +85,7 @@ static void __init place_args(struct syscall *call, const struct syscall_abi *ab
 		call->regs[i] = reg;
 		reg += split || (kind == ARG_LOW_HIGH && !x32) ? 2 : 1;
 
-		/* A declaration borrowed from an ABI with longer registers */
+		/* A declaration from an ABI with wider registers may not fit in this one's. */
 		if (reg > SYSCALL_NR_ARGS) {
 			memset(&call->args[i], ARG_END, SYSCALL_NR_ARGS - i);
 			break;

@@ -38,7 +38,7 @@ static int hook_set(struct fgraph_ops *gops, const struct syscall_set *set, u32 
 			sites[count++] = syscall_table[i].site;
 	}
 
-	/* Also when no call is chosen, since an empty filter would hook everything. */
+	/* Hook the exec site also if no call is chosen: an empty filter would hook everything. */
 	for (i = 0; i < syscall_table_size; i++) {
 		if (!count ||
 		    ((syscall_table[i].flags & CALL_EXECUTES) && syscall_set_has(set, i))) {
@@ -76,7 +76,7 @@ int syscall_set_filter(struct trace_array *tr, const struct syscall_set *set)
 	return ret;
 }
 
-/* Get what @options need. */
+/* Allocate the error pool if @options need one, and hook the functions that they need. */
 static int prepare(struct trace_array *tr, u32 options)
 {
 	struct trace_syscall *syscall = &tr->graph->syscall;

@@ -231,7 +231,10 @@ static void __init test_reserved_data(void)
 	static const int sizes[] __initconst = { 1, 2, 4, 8, FGRAPH_MAX_DATA_SIZE, 0 };
 	int n, quitter = ARRAY_SIZE(sizes);
 
-	/* First, so that what it gives back is in the others' way. */
+	/*
+	 * The declining user is first, so that the data that it releases lies
+	 * before the others'.
+	 */
 	users[quitter].data_size = 8;
 	users[quitter].decline = true;
 	EXPECT(!start(quitter, "recurse"));
@@ -366,7 +369,7 @@ static void __init run(const char *name, void (*test)(void))
 		kfree(users);
 	}
 
-	/* The last user takes the stacks with it. */
+	/* Unregistering the last user must have freed the stacks. */
 	EXPECT(!current->ret_stack);
 
 	pr_info("Testing fgraph %s: %s\n", name, failed ? "FAILED!" : "PASSED");

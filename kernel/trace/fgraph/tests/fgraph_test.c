@@ -23,7 +23,7 @@
 /* Through a pointer, so that the compiler can neither clone nor see into it. */
 #define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
 
-/* These have to fit the kernel's stack, and the patience of a test. */
+/* These limits keep a workload within the kernel's stack and a test's timeout. */
 #define MAX_RECURSION	300
 #define MAX_REPEATS	100000
 
@@ -224,7 +224,7 @@ static void stop_checkers(void)
 		ftrace_free_filter(&checkers[i].gops.ops);
 	}
 
-	/* Time for a callback that was not waited for to give itself away. */
+	/* Wait, so that a callback that wrongly runs after unregistering is noticed. */
 	msleep(20);
 	kfree(checkers);
 
@@ -234,7 +234,7 @@ static void stop_checkers(void)
 		pr_info("%lu returns checked\n", checked);
 }
 
-/* Register a user twice, and unregister one that never was. Fails if the core minds. */
+/* Register a user twice, and unregister one that never was. The core must handle both. */
 static int misuse(const char *text, const struct kernel_param *kp)
 {
 	struct fgraph_ops stranger = { .entryfunc = check_entry };

@@ -267,7 +267,7 @@ static int count_match(void *count, unsigned long address)
 }
 
 /* An alias can rightly give a function a type under its other name. */
-static bool goes_by(unsigned long address, const char *name)
+static bool has_symbol_name(unsigned long address, const char *name)
 {
 	char symbol[KSYM_NAME_LEN];
 
@@ -280,7 +280,7 @@ static int count_function(void *data, const char *name, struct module *mod, unsi
 	struct census *census = data;
 	unsigned int matches = 0;
 
-	if (!site || !goes_by(address, name))
+	if (!site || !has_symbol_name(address, name))
 		return 0;
 
 	kallsyms_on_each_match_symbol(count_match, name, &matches);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Startup test of the ring buffer's short way: a task and a timer's interrupt
+ * Startup test of the ring buffer's fast path: a task and a timer's interrupt
  * write to one buffer, and no record may be lost, damaged or wrongly stamped.
  */
 #include <linux/hrtimer.h>
@@ -104,7 +104,7 @@ static bool __init read_back(struct test *test)
 		if (record->writer >= NR_WRITERS || record->number != test->read[record->writer]++)
 			return false;
 
-		/* The long way gives a record that was interrupted its predecessor's stamp. */
+		/* The slow path gives a record that was interrupted its predecessor's stamp. */
 		if (stamp < test->last_stamp || stamp > record->latest ||
 		    (record->fast && stamp < record->earliest))
 			return false;

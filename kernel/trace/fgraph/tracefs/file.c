@@ -41,12 +41,12 @@ int trace_file_release(struct inode *inode, struct file *file)
 
 /**
  * struct trace_list - an open list
- * @ops: which
+ * @ops: the setting's operations
  * @file: the open file
  * @lock: against writers that share the file
  * @written: bytes so far
  * @truncated: the file was opened with O_TRUNC
- * @refused: a word was, so nothing is stored
+ * @refused: a word was refused, so nothing is stored
  * @parser: fills @word
  * @word: the word so far; it can span writes
  * @draft: what will be stored
@@ -160,8 +160,10 @@ ssize_t trace_list_write(struct file *file, const char __user *ubuf, size_t coun
 }
 
 /*
- * A last word that nothing ends is judged on release, whose result nobody sees.
- * Any close() can, but more of the word may follow it, so this tries a copy.
+ * A last word with no separator after it is applied on release, whose result
+ * user space never sees. So report a bad one here, where close() can fail.
+ * Another descriptor may still add to the word, so it is tried on a copy of the
+ * draft.
  */
 int trace_list_flush(struct file *file, fl_owner_t owner)
 {

@@ -3,8 +3,8 @@
  * Two kinds of file in an instance's directory, which hold a reference to the
  * instance while they are open: a single setting, and a list of words.
  */
-#ifndef _KERNEL_TRACE_FILE_H
-#define _KERNEL_TRACE_FILE_H
+#ifndef _FGRAPH_TRACEFS_FILE_H
+#define _FGRAPH_TRACEFS_FILE_H
 
 #include <linux/fs.h>
 #include <linux/seq_file.h>
@@ -77,4 +77,4 @@ static const struct file_operations name##_fops = {				\
 	.release	= trace_list_release,					\
 }
 
-#endif /* _KERNEL_TRACE_FILE_H */
+#endif /* _FGRAPH_TRACEFS_FILE_H */

@@ -3,8 +3,8 @@
  * Matching a plain name against every call site, without looking up the symbol of
  * each: kallsyms can say where in the kernel's own text the name is.
  */
-#ifndef _KERNEL_TRACE_FTRACE_NAME_H
-#define _KERNEL_TRACE_FTRACE_NAME_H
+#ifndef _FGRAPH_TRACEFS_FTRACE_NAME_H
+#define _FGRAPH_TRACEFS_FTRACE_NAME_H
 
 #include <linux/kallsyms.h>
 #include <asm/sections.h>
@@ -35,7 +35,7 @@ static inline struct ftrace_span ftrace_span_of(const char *name)
 {
 	struct ftrace_span span = { ULONG_MAX, 0 };
 
-	/* There, a function's code goes by another name than it is asked for. */
+	/* With descriptors or LTO, a function's code has another symbol than its plain name. */
 	if (!name || IS_ENABLED(CONFIG_HAVE_FUNCTION_DESCRIPTORS) || IS_ENABLED(CONFIG_LTO_CLANG))
 		return (struct ftrace_span){ 0, ULONG_MAX };
 
@@ -48,4 +48,4 @@ static __always_inline bool ftrace_span_rules_out(struct ftrace_span span, unsig
 	return (site < span.start || site >= span.end) && __is_kernel_text(site);
 }
 
-#endif /* _KERNEL_TRACE_FTRACE_NAME_H */
+#endif /* _FGRAPH_TRACEFS_FTRACE_NAME_H */

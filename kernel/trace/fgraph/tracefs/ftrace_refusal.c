@@ -30,7 +30,7 @@ static bool is_near_miss(const char *symbol, const char *name)
 	if (is_name_or_clone(symbol, name, len))
 		return true;
 
-	/* "read" and "sys_read" are __do_sys_read, __x64_sys_read and their kin. */
+	/* "read" and "sys_read" should find __do_sys_read, __x64_sys_read and the like. */
 	call = strstr(symbol, "sys_");
 	return call && (is_name_or_clone(call, name, len) ||
 			is_name_or_clone(call + strlen("sys_"), name, len));

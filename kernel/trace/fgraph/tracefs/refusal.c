@@ -64,7 +64,7 @@ void trace_refuse(struct trace_array *tr, const char *where, const char *what,
 void trace_refuse_word(struct trace_array *tr, struct file *file, const char *word,
 		       enum trace_refusal why)
 {
-	/* Nothing in tracefs can be renamed. */
+	/* The name needs no lock, since nothing in tracefs can be renamed. */
 	trace_refuse(tr, file->f_path.dentry->d_name.name, word, why);
 }
 

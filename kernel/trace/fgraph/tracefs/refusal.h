@@ -2,8 +2,8 @@
 /*
  * Saying in error_log why a write was refused.
  */
-#ifndef _KERNEL_TRACE_REFUSAL_H
-#define _KERNEL_TRACE_REFUSAL_H
+#ifndef _FGRAPH_TRACEFS_REFUSAL_H
+#define _FGRAPH_TRACEFS_REFUSAL_H
 
 #include <linux/types.h>
 
@@ -50,4 +50,4 @@ int trace_read_number(struct trace_array *tr, struct file *file, const char __us
 /* ftrace_refusal.c */
 void ftrace_refuse_function(struct trace_array *tr, struct file *file, const char *word, int err);
 
-#endif /* _KERNEL_TRACE_REFUSAL_H */
+#endif /* _FGRAPH_TRACEFS_REFUSAL_H */

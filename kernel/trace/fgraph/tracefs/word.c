@@ -9,7 +9,7 @@
 #include "../../trace.h"
 #include "word.h"
 
-/* Whether @word ends inside a glob's class, in which a comma or '#' is itself. */
+/* Whether @word ends inside a glob's brackets, where a comma or '#' is a plain character. */
 static bool ends_in_brackets(const char *word)
 {
 	while ((word = strchr(word, '['))) {

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Splitting a list into words; see trace_word.c.
+ * Splitting a list into words; see word.c.
  */
-#ifndef _KERNEL_TRACE_WORD_H
-#define _KERNEL_TRACE_WORD_H
+#ifndef _FGRAPH_TRACEFS_WORD_H
+#define _FGRAPH_TRACEFS_WORD_H
 
 #include <linux/types.h>
 
@@ -16,4 +16,4 @@ int trace_word_add(struct trace_parser *parser, char c);
 ssize_t trace_get_word(struct trace_parser *parser, const char __user *ubuf, size_t count,
 		       loff_t *ppos);
 
-#endif /* _KERNEL_TRACE_WORD_H */
+#endif /* _FGRAPH_TRACEFS_WORD_H */

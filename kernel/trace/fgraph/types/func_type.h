@@ -2,13 +2,13 @@
 /*
  * The types of a traced function's result and arguments.
  *
- *   func_type_rules.c   from a BTF prototype to what the registers hold
- *   func_type_table.c   from a call site to its function's prototype
+ *   rules.c   from a BTF prototype to what the registers hold
+ *   table.c   from a call site to its function's prototype
  *
  * Without BTF every type is unknown.
  */
-#ifndef _KERNEL_TRACE_FUNC_TYPE_H
-#define _KERNEL_TRACE_FUNC_TYPE_H
+#ifndef _FGRAPH_TYPES_FUNC_TYPE_H
+#define _FGRAPH_TYPES_FUNC_TYPE_H
 
 #include <linux/err.h>
 #include <linux/hash.h>
@@ -76,7 +76,7 @@ struct func_arg {
 	bool			more;
 };
 
-/* False if @reg is no error as any type. */
+/* Returns false if @reg cannot be an error, whatever its type. */
 static __always_inline bool value_may_be_error(unsigned long reg)
 {
 	return (u32)reg >= (u32)-MAX_ERRNO;
@@ -120,7 +120,7 @@ struct site_slot {
 /**
  * struct site_table - what a lookup needs of a unit; see &struct type_unit
  * @start: of its text
- * @size: likewise; 0 until there is a table
+ * @size: of its text; 0 until there is a table
  * @slots: the table
  * @nr_slots: its size
  */
@@ -159,13 +159,13 @@ static __always_inline bool func_try_result_kind(unsigned long site, u8 *kind)
 	return true;
 }
 
-/* func_type_rules.c */
+/* rules.c */
 struct func_type func_type_from_proto(const struct btf *btf, u32 proto);
 bool func_next_arg(const struct btf *btf, u32 proto, struct func_arg *arg);
 u32 func_result_id(const struct btf *btf, u32 proto);
 const char *value_enumerator(const struct btf *btf, u32 id, u64 value);
 
-/* func_type_table.c */
+/* table.c */
 int func_types_load(void);
 struct func_type func_type_of(unsigned long site);
 struct func_type func_type_at(unsigned long site, u64 time, const struct btf **btf);
@@ -211,4 +211,4 @@ static inline struct func_type func_type_at(unsigned long site, u64 time, const 
 
 #endif /* CONFIG_FUNCTION_GRAPH_TYPES */
 
-#endif /* _KERNEL_TRACE_FUNC_TYPE_H */
+#endif /* _FGRAPH_TYPES_FUNC_TYPE_H */

@@ -22,7 +22,7 @@
 /**
  * struct type_unit - the kernel, or a module
  * @start: of its text
- * @size: likewise
+ * @size: of its text
  * @slots: the table, never full; NULL until it is made
  * @nr_slots: its size
  * @btf: with a reference, once there is a table
@@ -43,7 +43,7 @@ struct type_unit {
 	struct latch_tree_node	node;
 };
 
-/* For writers. Readers have preemption off, and may be in idle. */
+/* Serializes writers. Readers take no lock: they have preemption off, and may be in idle. */
 static DEFINE_MUTEX(types_lock);
 static struct type_unit kernel_unit __read_mostly;
 struct site_table kernel_sites __read_mostly;
@@ -132,7 +132,7 @@ struct named_func {
 
 /**
  * struct name_index - a unit's functions by name
- * @unit: which
+ * @unit: the kernel or the module
  * @funcs: a hash table, never full
  * @size: of that
  */
@@ -187,8 +187,9 @@ static int index_btf(struct name_index *index, const struct btf *btf)
 
 /*
  * BTF has one type for a name, taken from whichever function of that name came
- * first. So a second symbol spoils the name, and so does a clone, which may be
- * all that is left of a namesake. A function's own split-off parts do not.
+ * first. So a name gets no type if a second symbol has it, or if it has a
+ * compiler's clone, which may be all that is left of another function of that
+ * name. The parts that the compiler splits off a function do not count.
  */
 static int match_symbol(void *data, const char *name, struct module *mod, unsigned long address)
 {
@@ -295,7 +296,7 @@ static int make_table(struct type_unit *unit)
 	return slots ? 0 : -ENOMEM;
 }
 
-/* Have types from now on, for later modules too. Returns 0 or -ENOMEM. */
+/* Build the type tables, now and for modules that load later. Returns 0 or -ENOMEM. */
 int func_types_load(void)
 {
 	struct type_unit *unit;
@@ -366,7 +367,7 @@ static int module_changed(struct notifier_block *nb, unsigned long state, void *
 
 static int __init func_types_init(void)
 {
-	/* After the notifier that parses the module's BTF */
+	/* The low priority runs this after the notifier that parses the module's BTF. */
 	static struct notifier_block nb = { .notifier_call = module_changed, .priority = -1 };
 
 	return register_module_notifier(&nb);

@@ -45,7 +45,7 @@ static bool depth_is_right(struct probe *probe, unsigned int n, int depth)
 	struct probe *above;
 
 	for (above = probe->caller; above; above = above->caller) {
-		if ((above->owed & BIT(n)) && above->epoch[n] / 2 == probe->epoch[n] / 2)
+		if ((above->pending & BIT(n)) && above->epoch[n] / 2 == probe->epoch[n] / 2)
 			return depth == above->depth[n] + 1;
 	}
 	return probe->nested ? depth >= 0 : depth == 0;
@@ -64,7 +64,7 @@ static int check_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		return 0;
 
 	probe = (struct probe *)arg;
-	/* Less one, so that an epoch and the even one that ends it have the same half. */
+	/* Subtract one, so that an epoch and the even one that ends it are equal when halved. */
 	probe->epoch[n] = READ_ONCE(checker->epoch) - 1;
 	stress_check(!(probe->offered & BIT(n)), "a call was offered twice");
 	probe->offered |= BIT(n);
@@ -84,7 +84,7 @@ static int check_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		receipt->filler[i] = arg;
 
 	probe->depth[n] = trace->depth;
-	probe->owed |= BIT(n);
+	probe->pending |= BIT(n);
 	return 1;
 }
 
@@ -111,14 +111,14 @@ static void check_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops
 		own &= receipt->filler[i] == receipt->filler[0];
 	stress_check(own && size == struct_size(receipt, filler, i), "a call's data was damaged");
 
-	stress_check((probe->owed & BIT(n)) &&
+	stress_check((probe->pending & BIT(n)) &&
 		     probe->epoch[n] / 2 == (READ_ONCE(checker->epoch) - 1) / 2,
 		     "a return came without its entry");
 	stress_check(trace->func == receipt->func && trace->depth == probe->depth[n] &&
 		     trace->calltime <= trace->rettime, "a return does not match its entry");
 	stress_check(!READ_ONCE(checker->gone), "a return came after unregistering");
 
-	probe->owed &= ~BIT(n);
+	probe->pending &= ~BIT(n);
 	probe->checked = true;
 }
 
@@ -144,12 +144,12 @@ static void settle(unsigned int n, unsigned int funcs)
 /* @probe has returned. Only a checker that was coming or going since @then can have missed it. */
 void checkers_audit(struct probe *probe, unsigned int then)
 {
-	unsigned long owed = probe->owed, unasked;
+	unsigned long pending = probe->pending, unasked;
 	unsigned int n;
 
 	/* Pairs with the grace periods in unregister_ftrace_graph(). */
 	smp_rmb();
-	for_each_set_bit(n, &owed, FGRAPH_MAX_USERS) {
+	for_each_set_bit(n, &pending, FGRAPH_MAX_USERS) {
 		u32 epoch = probe->epoch[n];
 
 		stress_check(epoch % 2 || READ_ONCE(checkers[n].epoch) - 1 != epoch,

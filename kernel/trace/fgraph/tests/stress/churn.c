@@ -16,7 +16,7 @@
 #define THREADS_PER_CPU	2
 #define TIMER_PERIOD_NS	(2 * NSEC_PER_MSEC)
 
-/* A lone user has paths of its own, and gets this long to itself in each round. */
+/* A single user takes the core's fast paths, so each round runs one alone for this long. */
 #define ALONE_MS	2000
 
 static unsigned int seed = 1;

@@ -99,7 +99,7 @@ void notrace probe_call(struct probe *caller, bool nested, void (*body)(struct p
 	probe.nested = nested;
 	probe.checked = false;
 	probe.offered = 0;
-	probe.owed = 0;
+	probe.pending = 0;
 
 	if (nested)
 		call_as_interrupt(&probe);
@@ -133,7 +133,7 @@ void notrace probe_interrupt(void)
 	probe_call(NULL, true, probe_tree, 2 << SHAPE_BITS | 2 * NR_PROBE_FUNCS | variety);
 }
 
-/* Not while the module comes or goes, when nothing would undo what the command starts. */
+/* Refused while the module loads or unloads, when nothing would stop what it starts. */
 int stress_command(const char *text, int (*command)(unsigned int n))
 {
 	unsigned int n;

@@ -9,8 +9,8 @@
  *   nmi_x86.c   NMIs that make calls; "nmi"
  *   step_x86.c  an interrupt at each instruction of a call; "step"
  */
-#ifndef _KERNEL_TRACE_FGRAPH_STRESS_H
-#define _KERNEL_TRACE_FGRAPH_STRESS_H
+#ifndef _FGRAPH_TESTS_STRESS_STRESS_H
+#define _FGRAPH_TESTS_STRESS_STRESS_H
 
 #include <linux/fgraph.h>
 #include <linux/moduleparam.h>
@@ -30,7 +30,7 @@
  * @nested: it may have interrupted other probes
  * @checked: a checker has seen it return
  * @offered: the checkers that have seen it begin
- * @owed: those that have accepted it, and have not seen it return
+ * @pending: those that have accepted it, and have not seen it return
  * @epoch: by checker, the registration that accepted it
  * @depth: by checker, as it was on entry
  */
@@ -42,7 +42,7 @@ struct probe {
 	bool		nested;
 	bool		checked;
 	u16		offered;
-	u16		owed;
+	u16		pending;
 	u32		epoch[FGRAPH_MAX_USERS];
 	u8		depth[FGRAPH_MAX_USERS];
 };
@@ -98,4 +98,4 @@ static int name##_set(const char *text, const struct kernel_param *kp)		\
 static const struct kernel_param_ops name##_ops = { .set = name##_set };	\
 module_param_cb(name, &name##_ops, NULL, 0200)
 
-#endif /* _KERNEL_TRACE_FGRAPH_STRESS_H */
+#endif /* _FGRAPH_TESTS_STRESS_STRESS_H */
