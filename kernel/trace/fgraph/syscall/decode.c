@@ -22,6 +22,9 @@
 #define ROOM_FOR_NUMBER	24
 #define ROOM_FOR_MORE	300
 
+/* What can follow the place where a string is cut: the rest of an escape, a quote and dots. */
+#define ROOM_FOR_CUT	7
+
 /**
  * struct decoder - one argument being printed
  * @s: where to
@@ -447,6 +450,45 @@ static bool has_copy(const struct syscall_enter_entry *record, enum syscall_arg 
 	       kind != ARG_MSGHDR;
 }
 
+/* open()'s mode means nothing unless its flags create a file. */
+static bool is_shown(const struct syscall *call, const unsigned long *regs, unsigned int arg)
+{
+	if (arg >= SYSCALL_NR_ARGS || call->args[arg] == ARG_END)
+		return false;
+
+	return call->args[arg] != ARG_CREATE_MODE ||
+	       regs[call->regs[arg] - 1] & (O_CREAT | __O_TMPFILE);
+}
+
+/**
+ * syscall_decode_arg - append the text of one argument, with no comma
+ * @s: where to
+ * @record: the call's registers, and what syscall_capture() copied
+ * @arg: which argument, from 0
+ * @end: strings are cut so as not to pass this length of @s
+ *
+ * Numbers, names and the punctuation of a structure are never cut, so they can pass @end.
+ *
+ * Context: Any.
+ * Return: false, with nothing appended, if @arg is past the last one that is shown.
+ */
+bool syscall_decode_arg(struct trace_seq *s, const struct syscall_enter_entry *record,
+			unsigned int arg, unsigned int end)
+{
+	const struct syscall *call = &syscall_table[syscall_index(record->abi, record->nr)];
+	struct decoder d = {
+		.s = s, .arg = arg, .data = record->data, .size = record->size,
+		.end = end > ROOM_FOR_CUT ? end - ROOM_FOR_CUT : 0,
+	};
+
+	if (!is_shown(call, record->args, arg))
+		return false;
+
+	put_arg(&d, &syscall_abis[record->abi], call->args[arg], record->args,
+		&record->args[call->regs[arg]]);
+	return true;
+}
+
 /*
  * "(...)", cut to leave the text no longer than @end. If @record is a repeat,
  * @first can be the entry that it repeats, whose copies are of the call's start.
@@ -470,7 +512,7 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 		end += room_for(call->args[i]);
 		d.end = end;
 
-		if (call->args[i] == ARG_CREATE_MODE && !(reg[-1] & (O_CREAT | __O_TMPFILE)))
+		if (!is_shown(call, record->args, i))
 			break;
 		if (i)
 			trace_seq_puts(s, ", ");

@@ -276,6 +276,8 @@ const struct syscall_symbol *syscall_symbols(enum syscall_arg kind);
 const char *syscall_signal_name(unsigned int signal);
 
 /* decode.c */
+bool syscall_decode_arg(struct trace_seq *s, const struct syscall_enter_entry *record,
+			unsigned int arg, unsigned int end);
 void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *record,
 			 const struct syscall_enter_entry *first, unsigned int end);
 void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry *record,
