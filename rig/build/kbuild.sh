@@ -34,13 +34,13 @@ configure() {
 
 # configure_flavour KIND FLAVOUR: rig/config/common, then the architecture's, then
 # whichever exist of FLAVOUR, FLAVOUR-ARCH, KIND-FLAVOUR and KIND-FLAVOUR-ARCH.
-# The debug flavour lies on top of the test one.
+# The debug and server flavours lie on top of the test one.
 configure_flavour() {
 	local layer name names more fragments=() layers=("$2" "$1-$2")
 
 	[ "$1" != ours ] || fragments+=("$TREE/kernel/configs/fgraph.config")
 	read -ra names <<<"common $CONFIGS"
-	[ "$2" != debug ] || layers=(test "$1-test" "${layers[@]}")
+	[[ $2 != @(debug|server) ]] || layers=(test "$1-test" "${layers[@]}")
 	for layer in "${layers[@]}"; do
 		read -ra more <<<"$layer $layer-${CONFIGS// / $layer-}"
 		names+=("${more[@]}")
