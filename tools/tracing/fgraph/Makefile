@@ -21,7 +21,10 @@ objects		:=
 include $(FOLDERS:%=%/Makefile)
 
 SOURCES		:= $(objects:.o=.c)
-HEADERS		:= $(wildcard $(FOLDERS:%=%/*.h))
+# The rules and the records that the command shares with the kernel
+SHARED		:= $(addprefix ../../../kernel/trace/fgraph/,types/value.h types/clone.h \
+		     errors/echo.h errors/irq_edge.h) ../../../include/uapi/linux/trace_failure.h
+HEADERS		:= $(wildcard $(FOLDERS:%=%/*.h)) $(SHARED)
 OBJECTS		:= $(objects:%=$(O)/%)
 
 .PHONY: all install uninstall clean libraries sparse

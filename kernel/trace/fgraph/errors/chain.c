@@ -236,7 +236,7 @@ static struct chain_level *make_link(struct chain_pool *pool, struct chain_level
 bool __chain_note_failure(struct chain_pool *pool, struct error_chain *chain, int error)
 {
 	struct chain_level *level = chain->level, *link;
-	bool echo = !level->has_callees && error == level->error;
+	bool echo = is_echo(level->has_callees, error, level->error);
 
 	if (error && !echo) {
 		drop_links(pool, take_failure(level, error));

@@ -27,6 +27,7 @@
 #include <linux/percpu.h>
 
 #include "../types/func_type.h"
+#include "echo.h"
 
 /* The open call, and those before it that return a value. A power of two. */
 #define CHAIN_CALLS	8
@@ -180,12 +181,7 @@ static __always_inline void chain_keep(struct chain_pool *pool, struct chain_lev
 static __always_inline void chain_advance(struct chain_level *level, u8 kind, int error)
 {
 	level->count++;
-	/*
-	 * A function of unknown type may be void. If its result cleared the
-	 * last error, the next call that repeats that error would not be
-	 * recognized as an echo.
-	 */
-	if (error || kind != VALUE_UNKNOWN)
+	if (sets_last_error(kind, error))
 		level->error = error;
 }
 

@@ -5,28 +5,11 @@
 #include <linux/kallsyms.h>
 
 #include "../types/call_site.h"
+#include "irq_edge.h"
 #include "track.h"
 
-/*
- * The edges of an interrupt: it calls these with interrupts off, while
- * preempt_count() still says task context. If they were taken for callees of
- * the interrupted function, they could turn an echo into an origin.
- */
-static const char * const irq_edge_names[] = {
-	"irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "generic_handle_arch_irq",
-	"preempt_count_add", "preempt_count_sub", "rcu_irq_exit_check_preempt",
-	"__rcu_irq_enter_check_tick", "raw_irqentry_exit_cond_resched",
-	"dynamic_irqentry_exit_cond_resched", "arm64_preempt_schedule_irq", "preempt_schedule_irq",
-};
-
-/*
- * A task is preempted through functions that cannot be traced, so what these call,
- * with interrupts off, would seem to be called by the function that was running.
- */
-static const char * const context_switch_names[] = { "__schedule", "__switch_to" };
-
-/* The call sites of those edge functions that this kernel has. */
-static unsigned long irq_edges[ARRAY_SIZE(irq_edge_names)] __read_mostly;
+/* The call sites of those irq_edges[] that this kernel has. */
+static unsigned long edge_sites[ARRAY_SIZE(irq_edges)] __read_mostly;
 static unsigned int nr_irq_edges __read_mostly;
 
 /* Where the functions of context_switch_names[] are. */
@@ -40,10 +23,10 @@ static void find_irq_edges(void)
 	unsigned long function, offset;
 	unsigned int i;
 
-	for (i = 0; i < ARRAY_SIZE(irq_edge_names); i++) {
-		function = kallsyms_lookup_name(irq_edge_names[i]);
-		irq_edges[nr_irq_edges] = function ? ftrace_site_of(function) : 0;
-		nr_irq_edges += !!irq_edges[nr_irq_edges];
+	for (i = 0; i < ARRAY_SIZE(irq_edges); i++) {
+		function = kallsyms_lookup_name(irq_edges[i].name);
+		edge_sites[nr_irq_edges] = function ? ftrace_site_of(function) : 0;
+		nr_irq_edges += !!edge_sites[nr_irq_edges];
 	}
 
 	for (i = 0; i < ARRAY_SIZE(context_switch_names); i++) {
@@ -73,7 +56,7 @@ bool error_track_is_irq_edge(struct fgraph_entry *entry)
 			return true;
 	}
 	for (i = 0; i < nr_irq_edges; i++) {
-		if (irq_edges[i] == entry->trace.func)
+		if (edge_sites[i] == entry->trace.func)
 			return true;
 	}
 	return false;

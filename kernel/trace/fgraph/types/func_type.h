@@ -2,6 +2,8 @@
 /*
  * The types of a traced function's result and arguments.
  *
+ *   value.h   which values are errors
+ *   clone.h   which symbols can have a type
  *   rules.c   from a BTF prototype to what the registers hold
  *   table.c   from a call site to its function's prototype
  *
@@ -14,33 +16,12 @@
 #include <linux/hash.h>
 #include <linux/kernel.h>
 
+#include "value.h"
+
 struct btf;
 
 /* The most that any architecture passes arguments in. */
 #define FUNC_MAX_ARG_REGS	8
-
-enum value_kind {
-	VALUE_UNKNOWN,
-	VALUE_VOID,
-	VALUE_BOOL,
-	VALUE_SIGNED,
-	VALUE_UNSIGNED,
-	VALUE_ULONG,	/* the one unsigned type that carries errors */
-	VALUE_ENUM,
-	VALUE_POINTER,
-	VALUE_STRING,	/* const char * */
-	VALUE_STRUCT,
-};
-
-/**
- * struct value_type - how to read a register
- * @kind: an enum value_kind
- * @size: in bytes
- */
-struct value_type {
-	u8	kind;
-	u8	size;
-};
 
 /**
  * struct func_type - what a callback needs to know of a function; zeroed, nothing
@@ -76,33 +57,10 @@ struct func_arg {
 	bool			more;
 };
 
-/* Returns false if @reg cannot be an error, whatever its type. */
-static __always_inline bool value_may_be_error(unsigned long reg)
-{
-	return (u32)reg >= (u32)-MAX_ERRNO;
-}
-
 /* The error, from -MAX_ERRNO to -1, that a function has failed with; else 0. */
 static __always_inline int value_error(struct value_type type, unsigned long reg)
 {
-	if (likely(!value_may_be_error(reg)))
-		return 0;
-
-	switch (type.kind) {
-	case VALUE_UNKNOWN:
-		/* An int is written to the low half only, which may zero the other. */
-		return IS_ERR_VALUE(reg) || !upper_32_bits(reg) ? reg : 0;
-	case VALUE_SIGNED:
-		if (type.size <= sizeof(int))
-			return type.size == sizeof(int) ? reg : 0;
-		fallthrough;
-	case VALUE_ULONG:
-	case VALUE_POINTER:
-	case VALUE_STRING:
-		return IS_ERR_VALUE(reg) ? reg : 0;
-	default:
-		return 0;
-	}
+	return value_error_on(sizeof(long), type, reg);
 }
 
 #ifdef CONFIG_FUNCTION_GRAPH_TYPES

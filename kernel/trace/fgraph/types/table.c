@@ -17,6 +17,7 @@
 #include <asm/sections.h>
 
 #include "call_site.h"
+#include "clone.h"
 #include "func_type.h"
 
 /**
@@ -185,23 +186,18 @@ static int index_btf(struct name_index *index, const struct btf *btf)
 	return 0;
 }
 
-/*
- * BTF has one type for a name, taken from whichever function of that name came
- * first. So a name gets no type if a second symbol has it, or if it has a
- * compiler's clone, which may be all that is left of another function of that
- * name. The parts that the compiler splits off a function do not count.
- */
+/* By the rule in clone.h. */
 static int match_symbol(void *data, const char *name, struct module *mod, unsigned long address)
 {
-	const char *suffix = strchrnul(name, '.');
+	enum symbol_role role = symbol_role(name);
 	struct name_index *index = data;
 	struct named_func *func;
 
-	func = find_name(index, name, suffix - name);
-	if (!func->name || str_has_prefix(suffix, ".part") || str_has_prefix(suffix, ".cold"))
+	func = find_name(index, name, symbol_name_length(name));
+	if (!func->name || role == SYMBOL_PART)
 		return 0;
 
-	if (*suffix || (func->address && func->address != address))
+	if (role == SYMBOL_CLONE || (func->address && func->address != address))
 		func->proto = 0;
 	func->address = address;
 	return 0;

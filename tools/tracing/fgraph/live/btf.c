@@ -1,30 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The types of the running kernel's results. As in the kernel, a name that could
- * stand for two functions gives neither a type.
+ * The types of the running kernel's results. The kernel's clone.h says which
+ * symbols get one.
  */
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
 #include "live.h"
+#include "../../../../kernel/trace/fgraph/types/clone.h"
 
 #define BTF_DIR	"/sys/kernel/btf/"
 
 /* The kernel, or a module. @btf is NULL if it has none. */
 struct unit {
 	struct btf	*btf;
-	struct map	functions;	/* their BTF types, by the name's hash */
+	struct map	functions;	/* their BTF prototypes, by the name's hash */
 	struct map	symbols;	/* by the same */
 };
 
-/* The value, in either map, of a name that occurs twice */
+/* The value, in either map, of a name that stands for two things */
 static char ambiguous;
 
 static void add_name(struct map *map, const char *name, const void *value)
 {
 	void **place = map_place(map, hash_text(0, name));
 
-	*place = *place ? &ambiguous : (void *)value;
+	*place = *place && *place != value ? &ambiguous : (void *)value;
+}
+
+static void add_symbol(struct unit *unit, const struct symbol *symbol)
+{
+	char *name = format("%.*s", (int)symbol_name_length(symbol->name), symbol->name);
+	enum symbol_role role = symbol_role(symbol->name);
+
+	if (role != SYMBOL_PART)
+		add_name(&unit->symbols, name, role == SYMBOL_CLONE ? (void *)&ambiguous : symbol);
+	free(name);
 }
 
 static struct unit *unit_of(struct trace *trace, const char *module)
@@ -58,11 +69,11 @@ static struct unit *unit_of(struct trace *trace, const char *module)
 		type = btf__type_by_id(unit->btf, i);
 		if (btf_is_func(type))
 			add_name(&unit->functions, btf__name_by_offset(unit->btf, type->name_off),
-				 type);
+				 btf__type_by_id(unit->btf, type->type));
 	}
 	for (i = 0; i < trace->nr_symbols; i++) {
 		if (!strcmp(trace->symbols[i].module, module))
-			add_name(&unit->symbols, trace->symbols[i].name, &trace->symbols[i]);
+			add_symbol(unit, &trace->symbols[i]);
 	}
 	return unit;
 }
@@ -103,11 +114,11 @@ void describe_from_btf(struct trace *trace, struct function *function)
 	u64 key = hash_text(0, function->symbol->name);
 	const struct btf_type *type = map_get(&unit->functions, key);
 
-	if (!type || (void *)type == &ambiguous || map_get(&unit->symbols, key) == &ambiguous)
+	if (symbol_role(function->symbol->name) != SYMBOL_FUNCTION || !type ||
+	    (void *)type == &ambiguous || map_get(&unit->symbols, key) == &ambiguous)
 		return;
 
-	/* From the function to its prototype, to the result, to what that stands for */
-	type = btf__type_by_id(unit->btf, type->type);
+	/* From the prototype to the result, to what that stands for */
 	do {
 		type = btf__type_by_id(unit->btf, type->type);
 	} while (btf_is_mod(type) || btf_is_typedef(type));

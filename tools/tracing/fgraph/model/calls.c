@@ -95,8 +95,8 @@ static void pop(struct calls *calls, struct task *task)
 	caller->start = min(caller->start, call->start);
 	caller->in_callees += call->duration;
 	caller->off_cpu += call->off_cpu;
+	caller->has_callees |= !call->is_aside;
 	if (call->in_interrupt == caller->in_interrupt) {
-		caller->has_callees = true;
 		caller->in_interrupts += call->in_interrupts;
 	} else {
 		caller->in_interrupts += sub_or_zero(call->duration, call->off_cpu);
@@ -113,6 +113,21 @@ static void abandon(struct calls *calls, struct task *task, unsigned int height)
 		call->duration = sub_or_zero(task->last_time, call->start);
 		pop(calls, task);
 	}
+}
+
+/* The kernel's error_track_enter() leaves the same calls out of its chains. */
+static bool is_aside(struct call *caller, struct call *call, bool irqs_off)
+{
+	enum edge edge = call->function->edge;
+	bool in_switch;
+
+	if (call->in_interrupt != caller->in_interrupt)
+		return true;
+
+	in_switch = irqs_off && (caller->in_switch || edge == EDGE_SWITCH_FIRST ||
+				 edge == EDGE_SWITCH_LAST);
+	caller->in_switch = in_switch && edge != EDGE_SWITCH_LAST;
+	return in_switch || (irqs_off && edge == EDGE_SHARED);
 }
 
 static struct call *push(struct calls *calls, struct task *task, const struct record *record,
@@ -135,8 +150,10 @@ static struct call *push(struct calls *calls, struct task *task, const struct re
 
 	call = &task->stack[task->height++];
 	*call = (struct call){ .function = function, .depth = depth, .start = record->time };
-	call->in_interrupt = (record->flags & FLAG_INTERRUPT) || function->is_irq_edge ||
+	call->in_interrupt = (record->flags & FLAG_INTERRUPT) || function->edge == EDGE_INTERRUPT ||
 			     (task->height > 1 && call[-1].in_interrupt);
+	if (task->height > 1)
+		call->is_aside = is_aside(call - 1, call, record->flags & FLAG_IRQS_OFF);
 	return call;
 }
 

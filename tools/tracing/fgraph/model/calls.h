@@ -12,7 +12,9 @@
  * @function: the function that was called
  * @depth: as the kernel counted it
  * @in_interrupt: it runs as part of an interrupt
- * @has_callees: it has made a call so far, not counting interrupts
+ * @is_aside: it is the outermost call of an interrupt or a task switch, so no true callee
+ * @in_switch: its latest callee was part of a task switch that has not ended
+ * @has_callees: it has made a call so far, not counting those that are aside
  * @returned: if false, its return is lost or still to come, and the times are partial
  * @start: when it began; all the times are in nanoseconds
  * @duration: from entry to return, including everything that happened meanwhile
@@ -29,6 +31,8 @@ struct call {
 	struct function		*function;
 	int			depth;
 	bool			in_interrupt;
+	bool			is_aside;
+	bool			in_switch;
 	bool			has_callees;
 	bool			returned;
 	u64			start;

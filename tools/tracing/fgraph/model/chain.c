@@ -3,6 +3,7 @@
  * Error chains, by the rule in Documentation/trace/fgraph-errors.rst.
  */
 #include "chain.h"
+#include "../../../../kernel/trace/fgraph/errors/echo.h"
 
 /**
  * struct chain_level - what an open call's callees have done
@@ -105,7 +106,7 @@ struct link *chain_leave(struct trace *trace, struct task *task, struct call *ca
 	if (is_root(task, call))
 		return link;
 
-	if (kind == VALUE_VOID || !call->returned || call->in_interrupt != caller->in_interrupt) {
+	if (kind == VALUE_VOID || !call->returned || call->is_aside) {
 		chain_free(link);
 		return NULL;
 	}
@@ -114,7 +115,7 @@ struct link *chain_leave(struct trace *trace, struct task *task, struct call *ca
 		caller->level = zalloc(sizeof(*caller->level));
 	level = caller->level;
 
-	if (link && !pruned && !call->has_callees && level->last_error == error) {
+	if (link && !pruned && is_echo(call->has_callees, error, level->last_error)) {
 		chain_free(link);
 	} else if (link) {
 		chain_free(take_failure(level, error));
@@ -123,7 +124,7 @@ struct link *chain_leave(struct trace *trace, struct task *task, struct call *ca
 		level->failures = link;
 	}
 
-	if (error || kind != VALUE_UNKNOWN)
+	if (sets_last_error(kind, error))
 		level->last_error = error;
 	add_leaf(&level->recent, call);
 	return NULL;

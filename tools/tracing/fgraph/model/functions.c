@@ -3,8 +3,8 @@
  * Functions' names, and their results as the kernel's funcgraph-retval shows them.
  */
 #include "trace.h"
+#include "../../../../kernel/trace/fgraph/errors/irq_edge.h"
 
-#define MAX_ERRNO	4095
 #define MAX_NAME	512
 
 const char * const value_kind_names[NR_VALUE_KINDS] = {
@@ -68,20 +68,20 @@ static struct symbol *symbol_at(struct trace *trace, u64 address)
 									  NULL;
 }
 
-static bool is_irq_edge(const char *name)
+static enum edge edge_of(const char *name)
 {
-	static const char * const names[] = {
-		"irq_enter", "irq_enter_rcu", "irq_exit", "irq_exit_rcu", "generic_handle_arch_irq",
-		"raw_irqentry_exit_cond_resched", "arm64_preempt_schedule_irq",
-		"preempt_schedule_irq",
-	};
 	size_t i;
 
-	for (i = 0; i < ARRAY_SIZE(names); i++) {
-		if (!strcmp(name, names[i]))
-			return true;
+	for (i = 0; i < ARRAY_SIZE(irq_edges); i++) {
+		if (!strcmp(name, irq_edges[i].name))
+			return irq_edges[i].shared ? EDGE_SHARED : EDGE_INTERRUPT;
 	}
-	return false;
+	for (i = 0; i < ARRAY_SIZE(context_switch_first_calls); i++) {
+		if (!strcmp(name, context_switch_first_calls[i]))
+			return EDGE_SWITCH_FIRST;
+	}
+	/* It is usually a compiler's clone. */
+	return starts_with(name, CONTEXT_SWITCH_LAST_CALL) ? EDGE_SWITCH_LAST : EDGE_NONE;
 }
 
 struct function *trace_function(struct trace *trace, u64 address)
@@ -99,7 +99,7 @@ struct function *trace_function(struct trace *trace, u64 address)
 		function->symbol = symbol_at(trace, address);
 	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
 					    format("0x%llx", address);
-	function->is_irq_edge = is_irq_edge(function->name);
+	function->edge = edge_of(function->name);
 	if (trace->describe && function->symbol)
 		trace->describe(trace, function);
 	return function;
@@ -125,18 +125,9 @@ static int error_in(u64 value, unsigned int size)
 /* The errno, positive, that @function has failed with; or 0. */
 int value_error(const struct trace *trace, const struct function *function, u64 value)
 {
-	switch (function->kind) {
-	case VALUE_UNKNOWN:
-		/* An int is written to the low half only, which may zero the other. */
-		return error_in(value, value >> 32 ? trace->long_size : 4);
-	case VALUE_SIGNED:
-		return function->size >= 4 ? error_in(value, function->size) : 0;
-	case VALUE_ULONG:
-	case VALUE_POINTER:
-		return error_in(value, trace->long_size);
-	default:
-		return 0;
-	}
+	struct value_type type = { function->kind, function->size };
+
+	return -value_error_on(trace->long_size, type, value);
 }
 
 /* Returns @value as text that is valid until the next call, or NULL if there is no value. */

@@ -7,18 +7,18 @@
 #define FGRAPH_TRACE_H
 
 #include "../util/util.h"
+#include "../../../../kernel/trace/fgraph/types/value.h"
 
-/* As in the kernel's func_type.h. Recordings hold value_kind_names, not these numbers. */
-enum value_kind {
-	VALUE_UNKNOWN,
-	VALUE_VOID,
-	VALUE_BOOL,
-	VALUE_SIGNED,
-	VALUE_UNSIGNED,
-	VALUE_ULONG,
-	VALUE_ENUM,
-	VALUE_POINTER,
-	NR_VALUE_KINDS
+/* The kinds that a result can have. Recordings hold value_kind_names, not these numbers. */
+#define NR_VALUE_KINDS	(VALUE_POINTER + 1)
+
+/* What a function has to do with interrupts and task switches, by the kernel's irq_edge.h */
+enum edge {
+	EDGE_NONE,
+	EDGE_INTERRUPT,
+	EDGE_SHARED,
+	EDGE_SWITCH_FIRST,
+	EDGE_SWITCH_LAST,
 };
 
 /**
@@ -29,7 +29,7 @@ enum value_kind {
  * @kind: of its result
  * @size: of its result, in bytes
  * @enumerators: names, by value
- * @is_irq_edge: it starts or ends an interrupt, but its records are not flagged as in one
+ * @edge: whether it can start or end an interrupt or a switch, which no record's flags show
  * @report: private to the report that is being made
  */
 struct function {
@@ -39,7 +39,7 @@ struct function {
 	enum value_kind	kind;
 	unsigned int	size;
 	struct map	enumerators;
-	bool		is_irq_edge;
+	enum edge	edge;
 	void		*report;
 };
 

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef uint8_t u8;
+typedef uint32_t u32;
 typedef unsigned long long u64;
 typedef long long s64;
 
@@ -18,6 +20,12 @@ typedef long long s64;
 
 #define __printf(text, args)	__attribute((format(printf, text, args)))
 #define __noreturn		__attribute((noreturn))
+
+/* For the rules that are compiled into both the kernel and the command */
+#define MAX_ERRNO		4095
+#define likely(condition)	(condition)
+#define unlikely(condition)	(condition)
+#define fallthrough		__attribute((__fallthrough__))
 
 #define EXIT_USAGE		2
 /* why and record fail with this, since their other statuses are the traced command's. */
@@ -37,6 +45,11 @@ static inline u64 max(u64 a, u64 b)
 static inline u64 sub_or_zero(u64 a, u64 b)
 {
 	return a - min(a, b);
+}
+
+static inline bool starts_with(const char *text, const char *start)
+{
+	return !strncmp(text, start, strlen(start));
 }
 
 /* util.c. Those that allocate end the program if they cannot. */
