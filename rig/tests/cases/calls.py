@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0
+"""System calls on x86-64, for the cases that no packaged program can make."""
+
+import ctypes
+import os
+import struct
+
+NUMBERS = {
+    "mmap": 9, "ftruncate": 77, "fcntl": 72, "mlock": 149, "umount2": 166, "io_setup": 206,
+    "io_getevents": 208, "io_submit": 209, "epoll_ctl": 233, "inotify_add_watch": 254,
+    "epoll_create1": 291, "inotify_init1": 294, "bpf": 321, "io_uring_setup": 425,
+    "io_uring_enter": 426, "fsopen": 430, "fsconfig": 431, "landlock_create_ruleset": 444,
+    "landlock_restrict_self": 446,
+}  # fmt: skip
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.syscall.restype = ctypes.c_long
+
+
+def call(name, *args):
+    """Make a system call. If it fails, complain and exit, as a C program would."""
+    args = [ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args]
+    result = _libc.syscall(NUMBERS[name], *args)
+    if result == -1:
+        fail(name, ctypes.get_errno())
+    return result
+
+
+def fail(what, error):
+    raise SystemExit(f"{what}: {os.strerror(error)}")
+
+
+def memory(content):
+    """The address of new, page-aligned memory that has this content."""
+    address = call("mmap", 0, len(content), 3, 0x22, -1, 0)
+    ctypes.memmove(address, content, len(content))
+    return address
+
+
+def bpf(command, layout, *fields):
+    attr = struct.pack(layout, *fields)
+    return call("bpf", command, attr, len(attr))
+
+
+def aio_read(fd, size, offset):
+    """Read through AIO, and fail if the completion has an error."""
+    context, event = ctypes.c_ulong(), ctypes.create_string_buffer(32)
+    call("io_setup", 1, ctypes.byref(context))
+    iocb = memory(struct.pack("20xIQQq16x", fd, memory(bytes(size)), size, offset))
+    call("io_submit", context, 1, struct.pack("Q", iocb))
+    call("io_getevents", context, 1, 1, event, 0)
+    (result,) = struct.unpack_from("q", event, 16)
+    if result < 0:
+        fail("AIO read", -result)
+
+
+def io_uring_read(fd, size, flags=0):
+    """Read through io_uring, with these IOSQE flags, and fail if the completion has an error."""
+    params = ctypes.create_string_buffer(120)
+    ring = call("io_uring_setup", 1, params)
+    sq_tail, cqes = (struct.unpack_from("I", params, at)[0] for at in (44, 100))
+    rings = call("mmap", 0, 4096, 3, 1, ring, 0)
+    sqes = call("mmap", 0, 64, 3, 1, ring, 0x10000000)
+    sqe = struct.pack("BBHiQQI", 22, flags, 0, fd, 0, memory(bytes(size)), size)
+    ctypes.memmove(sqes, sqe, len(sqe))
+    ctypes.c_uint.from_address(rings + sq_tail).value = 1
+    call("io_uring_enter", ring, 1, 1, 1, 0, 0)
+    result = ctypes.c_int.from_address(rings + cqes + 8).value
+    if result < 0:
+        fail("io_uring read", -result)

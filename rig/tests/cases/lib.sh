@@ -1,0 +1,168 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The words that cases are written in. The expectations look at the last finding, which is
+# the one that a user reads, unless they say otherwise.
+
+# Runs the command after it as an ordinary user.
+# shellcheck disable=SC2034 # for the cases
+AS_USER=(setpriv --reuid=user --regid=user --clear-groups)
+
+# Runs the Python after it, with the names in calls.py.
+PYTHON=(python3 -Sc 'import sys; sys.path[0] = "/usr/local/cases"; from calls import *; exec(sys.argv[1])')
+
+begin_case() {
+	expectations=0 misses=0 undo=:
+	trap 'set +e; eval "$undo"' EXIT
+	trap 'echo "cannot set the case up: $BASH_COMMAND"; exit 2' ERR
+	set -E
+	ip link set lo up
+}
+
+end_case() {
+	[ "$expectations" != 0 ] || exit 2
+	exit $((misses > 0))
+}
+
+# at_end COMMAND: the last one given runs first.
+at_end() {
+	undo="$1; $undo"
+}
+
+# set_sysctl NAME VALUE: for the length of the case.
+set_sysctl() {
+	local file=/proc/sys/${1//.//}
+
+	at_end "echo '$(<"$file")' >$file"
+	echo "$2" >"$file"
+}
+
+# new_cgroup CONTROLLER...: sets CGROUP to a new cgroup that has these controllers.
+new_cgroup() {
+	local name
+
+	for name; do
+		echo "+$name" >/sys/fs/cgroup/cgroup.subtree_control
+		at_end "echo -$name >/sys/fs/cgroup/cgroup.subtree_control"
+	done
+	CGROUP=/sys/fs/cgroup/case-$$
+	mkdir "$CGROUP"
+	at_end remove_cgroup
+}
+
+remove_cgroup() {
+	echo 1 >"$CGROUP/cgroup.kill"
+	while grep -q 'populated 1' "$CGROUP/cgroup.events"; do
+		sleep 0.1
+	done
+	find "$CGROUP" -depth -type d -delete
+}
+
+# new_loop SIZE [LOSETUP_OPTION...]: sets LOOP to a block device over the new file ./disk.
+new_loop() {
+	truncate -s "$1" disk
+	LOOP=$(losetup --find --show "${@:2}" disk)
+	at_end "losetup -d $LOOP"
+}
+
+# new_tmpfs DIR [OPTIONS]
+new_tmpfs() {
+	mkdir "$1"
+	mount -t tmpfs -o "${2:-rw}" tmpfs "$1"
+}
+
+# new_link NAME [ADDRESS]: a dummy interface that is up.
+new_link() {
+	ip link add "$1" up type dummy
+	[ $# = 1 ] || ip address add "$2" dev "$1"
+}
+
+# wait_until COMMAND...
+wait_until() {
+	until "$@"; do
+		sleep 0.1
+	done
+}
+
+listening_on() {
+	grep -q "$(printf ':%04X 0*:0000 0A' "$1")" /proc/net/tcp
+}
+
+# runs PID NAME
+runs() {
+	[ "$(<"/proc/$1/comm")" = "$2" ]
+}
+
+# why [OPTION... --] COMMAND...: sets ANSWER to all that was printed, and FINDING.
+why() {
+	local line heading='^[^ ].*-[0-9]+: .* = -[0-9]+ E[A-Z0-9]+'
+
+	[[ $1 = -* ]] || set -- -- "$@"
+	# A pipe would stay open in a daemon that the command left.
+	fgraph why "$@" >.answer 2>&1 || :
+	ANSWER=$(<.answer) FINDING=
+	echo "$ANSWER"
+	while IFS= read -r line; do
+		if [[ $line =~ $heading ]]; then
+			FINDING=$line
+		elif [[ -n $FINDING && $line = ' '* ]]; then
+			FINDING+=$'\n'$line
+		fi
+	done <<<"$ANSWER"
+}
+
+# expect WHAT COMMAND...
+expect() {
+	expectations=$((expectations + 1))
+	"${@:2}" && return
+	misses=$((misses + 1))
+	echo "expected $1"
+}
+
+matches() {
+	grep -qE -- "$2" <<<"$1"
+}
+
+not() {
+	! "$@"
+}
+
+# has_check ROWS FILE TEXT
+has_check() {
+	local label place text
+
+	while read -r label place text; do
+		[[ $label = check && $place = "$2":[0-9]* && $text = *"$3"* ]] && return
+	done <<<"$1"
+	return 1
+}
+
+# fails_with ERRNO [CALL]: CALL is a regular expression.
+fails_with() {
+	expect "${2:-a call} to fail with $1" matches "${FINDING%%$'\n'*}" "${2:+: ($2)\\(.*} = -[0-9]+ $1\\b"
+}
+
+# check FILE TEXT: a check in that file has that text in its condition.
+check() {
+	expect "a check in $1: $2" has_check "$FINDING" "$@"
+}
+
+# no_check FILE TEXT: it is not blamed, though it may be among what was given.
+no_check() {
+	expect "no check in $1: $2" \
+		not has_check "$(awk -F '  [(]given ' '{ print $1 }' <<<"$FINDING")" "$@"
+}
+
+# shows REGEX
+shows() {
+	expect "a line like: $1" matches "$FINDING" "$1"
+}
+
+# never_shows REGEX: in the whole answer.
+never_shows() {
+	expect "no line like: $1" not matches "$ANSWER" "$1"
+}
+
+# at_most_lines COUNT: in the whole answer, with what the command printed.
+at_most_lines() {
+	expect "at most $1 lines" test "$(wc -l <<<"$ANSWER")" -le "$1"
+}
