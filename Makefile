@@ -8,7 +8,7 @@ help:
 	@echo 'make demo              find the cause of a real EINVAL in a patched kernel'
 	@echo 'make test [T=name]     run the tests, or only those named'
 	@echo 'make test-all          the slow tests too'
-	@echo 'make shell             a root shell in the patched kernel'
+	@echo 'make shell             a root shell in the patched kernel; FLAVOUR=server for Debian 12'
 	@echo 'make apply LINUX=dir   patch an unpacked 6.1.y tree in place'
 	@echo 'make series OUT=dir    the project as numbered patches for git am'
 	@echo 'make deb [CONFIG=file] Debian packages of the kernel and the command, in debs/'

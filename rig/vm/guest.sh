@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # Making an initramfs and booting it. Callers call select_arch and make_scratch.
 
+# Only new_debian_root gives a guest a disk.
+DISK=
+
 # new_root DIR OBJECTS: busybox, our init and the kernel's modules.
 new_root() {
 	local root=$1 objects=$2 module
@@ -53,6 +56,7 @@ pack_root() {
 }
 
 # qemu_command OBJECTS INITRD CPUS KERNEL_ARGS: sets the array COMMAND.
+# The guest gets the image DISK, if that is set, under an overlay that QEMU throws away.
 qemu_command() {
 	local accel=tcg,thread=$THREADS
 
@@ -60,6 +64,13 @@ qemu_command() {
 	COMMAND=("${QEMU[@]}" -accel "$accel" -smp "$3" -m "${MEMORY:-768M}" -nodefaults
 		-display none -no-reboot -kernel "$1/$IMAGE" -initrd "$2"
 		-append "console=$CONSOLE panic=-1 fgraph_port=$VERDICT_PORT $4")
+	[ -z "$DISK" ] || COMMAND+=(-drive "file=${DISK//,/,,},format=raw,if=virtio,snapshot=on")
+}
+
+# boot_for_shell OBJECTS INITRD: with the console on this terminal.
+boot_for_shell() {
+	qemu_command "$1" "$2" 2 "$NO_STARTUP_TESTS quiet"
+	"${COMMAND[@]}" -chardev stdio,id=console,signal=off -serial chardev:console
 }
 
 # boot LOG SECONDS OBJECTS INITRD CPUS KERNEL_ARGS [QEMU_ARG...]
