@@ -3,9 +3,34 @@
  * Printing bytes that a traced program chose, so that they stay text.
  */
 #include <linux/ctype.h>
-#include <linux/string.h>
+#include <linux/minmax.h>
 
 #include "escape.h"
+
+static bool is_plain(u8 byte, char quote)
+{
+	return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != quote;
+}
+
+/* An octal escape has all three digits only if @digit_next would be taken for one of them. */
+static void put_escape(struct trace_seq *s, u8 byte, bool digit_next)
+{
+	char text[sizeof("\\377")], *end = text;
+
+	*end++ = '\\';
+	if (byte >= '\t' && byte <= '\r') {
+		*end++ = "tnvfr"[byte - '\t'];
+	} else if (byte == '"' || byte == '\\') {
+		*end++ = byte;
+	} else {
+		if (digit_next || byte >= 0100)
+			*end++ = '0' + (byte >> 6);
+		if (digit_next || byte >= 010)
+			*end++ = '0' + (byte >> 3 & 7);
+		*end++ = '0' + (byte & 7);
+	}
+	trace_seq_putmem(s, text, end - text);
+}
 
 /*
  * As in a C string, in the way that strace does it. @quote is the character that
@@ -14,21 +39,20 @@
 size_t trace_seq_escaped(struct trace_seq *s, const u8 *bytes, size_t size, char quote,
 			 unsigned int end)
 {
-	static const char controls[] = "\t\n\v\f\r", letters[] = "tnvfr";
-	size_t i;
+	size_t i = 0;
 
-	for (i = 0; i < size && trace_seq_used(s) < end; i++) {
-		const char *control = bytes[i] ? strchr(controls, bytes[i]) : NULL;
-		bool digit_next = i + 1 < size && isodigit(bytes[i + 1]);
+	while (i < size && trace_seq_used(s) < end) {
+		size_t start = i, stop = i + min_t(size_t, size - i, end - trace_seq_used(s));
 
-		if (control)
-			trace_seq_printf(s, "\\%c", letters[control - controls]);
-		else if (bytes[i] == '"' || bytes[i] == '\\')
-			trace_seq_printf(s, "\\%c", bytes[i]);
-		else if (isascii(bytes[i]) && isprint(bytes[i]) && bytes[i] != quote)
-			trace_seq_putc(s, bytes[i]);
-		else
-			trace_seq_printf(s, "\\%0*o", digit_next ? 3 : 1, bytes[i]);
+		while (i < stop && is_plain(bytes[i], quote))
+			i++;
+
+		if (i > start) {
+			trace_seq_putmem(s, bytes + start, i - start);
+		} else {
+			put_escape(s, bytes[i], i + 1 < size && isodigit(bytes[i + 1]));
+			i++;
+		}
 	}
 	return i;
 }
