@@ -4,8 +4,11 @@ include $(srctree)/kernel/trace/fgraph/Makefile.notrace
 
 ccflags-y += -I$(objtree)/$(obj)
 
-obj-y += abi_$(SRCARCH).o table.o specs.o symbols.o
-obj-y += tracer.o record.o capture.o decode.o print.o filter.o
+obj-y += abi_$(SRCARCH).o table.o specs.o dependent.o structures.o
+obj-y += symbols.o symbols_file.o symbols_ioctl.o symbols_mount.o symbols_net.o
+obj-y += symbols_process.o symbols_sockopt.o symbols_system.o
+obj-y += decode.o decode_copy.o decode_value.o
+obj-y += tracer.o record.o capture.o print.o filter.o
 
 # names-ABI.h comes from the __NR_ macros of one header, with these flags.
 header-x86-64		:= asm/unistd_64.h

@@ -219,17 +219,24 @@ static void copy_sigaction(struct capture *c, unsigned long from)
 	}
 }
 
-#define OPEN_HOW_FIELDS		3	/* flags, mode, resolve */
-#define CLONE_ARGS_FIELDS	5	/* flags, three pointers, exit_signal */
-
-static void copy_u64s(struct capture *c, unsigned long from, unsigned int count)
+/* A number for each field. @size matters only if the call is given one. */
+static void copy_structure(struct capture *c, const struct syscall_structure *structure,
+			   unsigned long from, unsigned long size)
 {
-	u64 fields[CLONE_ARGS_FIELDS];
-	unsigned int i;
+	u8 bytes[SYSCALL_MAX_STRUCTURE] __aligned(sizeof(u64));
+	const struct syscall_field *field;
+	unsigned int end = 0;
 
-	if (read_user(c, fields, from, count * sizeof(u64))) {
-		for (i = 0; i < count; i++)
-			add_u64(c, ITEM_NUMBER, fields[i]);
+	for (field = structure->fields; field->name; field++)
+		end = field->offset + field->size;
+	if ((structure->sized && size < end) || end > sizeof(bytes) ||
+	    !read_user(c, bytes, from, end))
+		return;
+
+	for (field = structure->fields; field->name; field++) {
+		const void *at = bytes + field->offset;
+
+		add_u64(c, ITEM_NUMBER, field->size == sizeof(u64) ? *(u64 *)at : *(u32 *)at);
 	}
 }
 
@@ -242,13 +249,20 @@ static void copy_arg(struct capture *c, enum syscall_arg kind, const unsigned lo
 	case ARG_STRING:
 		copy_string(c, reg[0], PATH_MAX);
 		break;
+	case ARG_TASK_NAME:
+		copy_string(c, reg[0], TASK_COMM_LEN - 1);
+		break;
 	case ARG_ARGV:
 		copy_argv(c, reg[0]);
 		break;
 	case ARG_BUFFER:
-	case ARG_OPTION_VALUE:
 		if (c->buf_size)
 			copy_bytes(c, reg[0], reg[1], c->buf_size);
+		break;
+	case ARG_INT_BUFFER:
+	case ARG_OPTION_VALUE:
+		if (c->buf_size && (int)reg[1] >= 0)
+			copy_bytes(c, reg[0], (int)reg[1], c->buf_size);
 		break;
 	case ARG_IOVEC:
 		copy_iovec(c, reg[0], reg[1]);
@@ -266,11 +280,8 @@ static void copy_arg(struct capture *c, enum syscall_arg kind, const unsigned lo
 	case ARG_SIGACTION:
 		copy_sigaction(c, reg[0]);
 		break;
-	case ARG_OPEN_HOW:
-		copy_u64s(c, reg[0], OPEN_HOW_FIELDS);
-		break;
-	case ARG_CLONE_ARGS:
-		copy_u64s(c, reg[0], CLONE_ARGS_FIELDS);
+	case ARG_FIRST_STRUCTURE ... ARG_NR_KINDS - 1:
+		copy_structure(c, syscall_structure(kind), reg[0], reg[1]);
 		break;
 	default:
 		break;
@@ -306,6 +317,11 @@ void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
 	memmove(to, path, size);
 }
 
+static bool is_descriptor(enum syscall_arg kind)
+{
+	return kind == ARG_FD || kind == ARG_DIRFD;
+}
+
 /* Adds an item or more for each argument in @regs that has something behind it. */
 void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 		     const struct syscall *call, const unsigned long *regs,
@@ -319,7 +335,7 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 	unsigned int i, left = 0;
 
 	for (i = 0; i < SYSCALL_NR_ARGS; i++) {
-		if (fd_paths && (call->args[i] == ARG_FD || call->args[i] == ARG_DIRFD))
+		if (fd_paths && is_descriptor(syscall_arg_kind(call->args[i], regs)))
 			syscall_capture_fd(data, i, regs[call->regs[i]]);
 		left += call->args[i] >= ARG_FIRST_COPIED;
 	}
@@ -333,7 +349,7 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 		data->limit = SYSCALL_MAX_DATA - --left * ROOM_FOR_EACH;
 		c.last = NULL;
 		if (reg[0])
-			copy_arg(&c, call->args[c.arg], reg);
+			copy_arg(&c, syscall_arg_kind(call->args[c.arg], regs), reg);
 	}
 }
 

@@ -1,233 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The names of flags and constants. Their values are the same in all the ABIs of
- * an architecture that the tracer supports.
+ * Looking up the names of flags, constants and signals.
  */
-#include <linux/fadvise.h>
-#include <linux/fcntl.h>
-#include <linux/fs.h>
-#include <linux/in.h>
-#include <linux/in6.h>
-#include <linux/mman.h>
-#include <linux/net.h>
-#include <linux/poll.h>
-#include <linux/resource.h>
+#include <linux/kernel.h>
 #include <linux/signal.h>
-#include <linux/socket.h>
-#include <linux/time.h>
-#include <linux/wait.h>
-#include <uapi/linux/falloc.h>
-#include <uapi/linux/memfd.h>
-#include <uapi/linux/mount.h>
 
-#include "syscall.h"
+#include "symbols.h"
 
-/* A flag, one value of a field, and one value of the whole argument */
-#define FLAG(name)		{ name, name, #name }
-#define FIELD(mask, name)	{ mask, name, #name }
-#define ONE(name)		{ U64_MAX, name, #name }
-
-#define SET(kind)		(ARG_##kind - ARG_FIRST_SYMBOLIC)
-
-/* In the order of printing. A flag of several bits comes before its parts. */
-static const struct syscall_symbol * const sets[ARG_LAST_SYMBOLIC - ARG_FIRST_SYMBOLIC + 1] = {
-	[SET(ACCESS_MODE)] = (const struct syscall_symbol[]) {
-		{ U64_MAX, 0, "F_OK" }, { MAY_READ, MAY_READ, "R_OK" },
-		{ MAY_WRITE, MAY_WRITE, "W_OK" }, { MAY_EXEC, MAY_EXEC, "X_OK" }, { }
-	},
-	[SET(ACCESS_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(AT_SYMLINK_NOFOLLOW), FLAG(AT_EACCESS), FLAG(AT_EMPTY_PATH), { }
-	},
-	[SET(AT_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(AT_SYMLINK_NOFOLLOW), FLAG(AT_SYMLINK_FOLLOW), FLAG(AT_NO_AUTOMOUNT),
-		FLAG(AT_EMPTY_PATH), FLAG(AT_RECURSIVE), { }
-	},
-	[SET(CLOCK)] = (const struct syscall_symbol[]) {
-		ONE(CLOCK_REALTIME), ONE(CLOCK_MONOTONIC), ONE(CLOCK_PROCESS_CPUTIME_ID),
-		ONE(CLOCK_THREAD_CPUTIME_ID), ONE(CLOCK_MONOTONIC_RAW), ONE(CLOCK_REALTIME_COARSE),
-		ONE(CLOCK_MONOTONIC_COARSE), ONE(CLOCK_BOOTTIME), ONE(CLOCK_REALTIME_ALARM),
-		ONE(CLOCK_BOOTTIME_ALARM), ONE(CLOCK_TAI), { }
-	},
-	[SET(CLOEXEC_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(O_NONBLOCK), FLAG(O_DIRECT), FLAG(O_CLOEXEC), { }
-	},
-	[SET(CLONE3_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(CLONE_NEWTIME), FLAG(CLONE_VM), FLAG(CLONE_FS), FLAG(CLONE_FILES),
-		FLAG(CLONE_SIGHAND), FLAG(CLONE_PIDFD), FLAG(CLONE_PTRACE), FLAG(CLONE_VFORK),
-		FLAG(CLONE_PARENT), FLAG(CLONE_THREAD), FLAG(CLONE_NEWNS), FLAG(CLONE_SYSVSEM),
-		FLAG(CLONE_SETTLS), FLAG(CLONE_PARENT_SETTID), FLAG(CLONE_CHILD_CLEARTID),
-		FLAG(CLONE_DETACHED), FLAG(CLONE_UNTRACED), FLAG(CLONE_CHILD_SETTID),
-		FLAG(CLONE_NEWCGROUP), FLAG(CLONE_NEWUTS), FLAG(CLONE_NEWIPC), FLAG(CLONE_NEWUSER),
-		FLAG(CLONE_NEWPID), FLAG(CLONE_NEWNET), FLAG(CLONE_IO), FLAG(CLONE_CLEAR_SIGHAND),
-		FLAG(CLONE_INTO_CGROUP), { }
-	},
-	[SET(EPOLL_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(EPOLL_CLOEXEC), { }
-	},
-	[SET(EPOLL_OP)] = (const struct syscall_symbol[]) {
-		ONE(EPOLL_CTL_ADD), ONE(EPOLL_CTL_DEL), ONE(EPOLL_CTL_MOD), { }
-	},
-	[SET(FADVICE)] = (const struct syscall_symbol[]) {
-		ONE(POSIX_FADV_NORMAL), ONE(POSIX_FADV_RANDOM), ONE(POSIX_FADV_SEQUENTIAL),
-		ONE(POSIX_FADV_WILLNEED), ONE(POSIX_FADV_DONTNEED), ONE(POSIX_FADV_NOREUSE), { }
-	},
-	[SET(FALLOC_MODE)] = (const struct syscall_symbol[]) {
-		FLAG(FALLOC_FL_KEEP_SIZE), FLAG(FALLOC_FL_PUNCH_HOLE),
-		FLAG(FALLOC_FL_COLLAPSE_RANGE), FLAG(FALLOC_FL_ZERO_RANGE),
-		FLAG(FALLOC_FL_INSERT_RANGE), FLAG(FALLOC_FL_UNSHARE_RANGE), { }
-	},
-	[SET(FAMILY)] = (const struct syscall_symbol[]) {
-		ONE(AF_UNSPEC), ONE(AF_UNIX), ONE(AF_INET), ONE(AF_INET6), ONE(AF_KEY),
-		ONE(AF_NETLINK), ONE(AF_PACKET), ONE(AF_RDS), ONE(AF_CAN), ONE(AF_TIPC),
-		ONE(AF_BLUETOOTH), ONE(AF_ALG), ONE(AF_VSOCK), ONE(AF_XDP), { }
-	},
-	[SET(FCNTL_CMD)] = (const struct syscall_symbol[]) {
-		ONE(F_DUPFD), ONE(F_GETFD), ONE(F_SETFD), ONE(F_GETFL), ONE(F_SETFL), ONE(F_GETLK),
-		ONE(F_SETLK), ONE(F_SETLKW), ONE(F_SETOWN), ONE(F_GETOWN), ONE(F_SETSIG),
-		ONE(F_GETSIG), { U64_MAX, 12, "F_GETLK64" }, { U64_MAX, 13, "F_SETLK64" },
-		{ U64_MAX, 14, "F_SETLKW64" }, ONE(F_SETOWN_EX), ONE(F_GETOWN_EX),
-		ONE(F_OFD_GETLK), ONE(F_OFD_SETLK), ONE(F_OFD_SETLKW), ONE(F_SETLEASE),
-		ONE(F_GETLEASE), ONE(F_NOTIFY), ONE(F_DUPFD_CLOEXEC), ONE(F_SETPIPE_SZ),
-		ONE(F_GETPIPE_SZ), ONE(F_ADD_SEALS), ONE(F_GET_SEALS), { }
-	},
-	[SET(FLOCK_OP)] = (const struct syscall_symbol[]) {
-		FLAG(LOCK_SH), FLAG(LOCK_EX), FLAG(LOCK_NB), FLAG(LOCK_UN), { }
-	},
-	[SET(ID_TYPE)] = (const struct syscall_symbol[]) {
-		ONE(P_ALL), ONE(P_PID), ONE(P_PGID), ONE(P_PIDFD), { }
-	},
-	[SET(IP_PROTOCOL)] = (const struct syscall_symbol[]) {
-		ONE(IPPROTO_IP), ONE(IPPROTO_ICMP), ONE(IPPROTO_TCP), ONE(IPPROTO_UDP),
-		ONE(IPPROTO_ICMPV6), ONE(IPPROTO_SCTP), ONE(IPPROTO_RAW), ONE(IPPROTO_MPTCP), { }
-	},
-	[SET(MADVICE)] = (const struct syscall_symbol[]) {
-		ONE(MADV_NORMAL), ONE(MADV_RANDOM), ONE(MADV_SEQUENTIAL), ONE(MADV_WILLNEED),
-		ONE(MADV_DONTNEED), ONE(MADV_FREE), ONE(MADV_REMOVE), ONE(MADV_DONTFORK),
-		ONE(MADV_DOFORK), ONE(MADV_MERGEABLE), ONE(MADV_UNMERGEABLE), ONE(MADV_HUGEPAGE),
-		ONE(MADV_NOHUGEPAGE), ONE(MADV_DONTDUMP), ONE(MADV_DODUMP), ONE(MADV_WIPEONFORK),
-		ONE(MADV_KEEPONFORK), ONE(MADV_COLD), ONE(MADV_PAGEOUT), ONE(MADV_POPULATE_READ),
-		ONE(MADV_POPULATE_WRITE), ONE(MADV_DONTNEED_LOCKED), ONE(MADV_COLLAPSE), { }
-	},
-	[SET(MAP_FLAGS)] = (const struct syscall_symbol[]) {
-		FIELD(MAP_TYPE, MAP_SHARED), FIELD(MAP_TYPE, MAP_PRIVATE),
-		FIELD(MAP_TYPE, MAP_SHARED_VALIDATE), FLAG(MAP_FIXED), FLAG(MAP_ANONYMOUS),
-		FLAG(MAP_GROWSDOWN), FLAG(MAP_DENYWRITE), FLAG(MAP_EXECUTABLE), FLAG(MAP_LOCKED),
-		FLAG(MAP_NORESERVE), FLAG(MAP_POPULATE), FLAG(MAP_NONBLOCK), FLAG(MAP_STACK),
-		FLAG(MAP_HUGETLB), FLAG(MAP_SYNC), FLAG(MAP_FIXED_NOREPLACE), { }
-	},
-	[SET(MEMFD_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(MFD_CLOEXEC), FLAG(MFD_ALLOW_SEALING), FLAG(MFD_HUGETLB), { }
-	},
-	[SET(MLOCKALL_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(MCL_CURRENT), FLAG(MCL_FUTURE), FLAG(MCL_ONFAULT), { }
-	},
-	[SET(MOUNT_FLAGS)] = (const struct syscall_symbol[]) {
-		FIELD(MS_MGC_MSK, MS_MGC_VAL), FLAG(MS_RDONLY), FLAG(MS_NOSUID), FLAG(MS_NODEV),
-		FLAG(MS_NOEXEC), FLAG(MS_SYNCHRONOUS), FLAG(MS_REMOUNT), FLAG(MS_MANDLOCK),
-		FLAG(MS_DIRSYNC), FLAG(MS_NOSYMFOLLOW), FLAG(MS_NOATIME), FLAG(MS_NODIRATIME),
-		FLAG(MS_BIND), FLAG(MS_MOVE), FLAG(MS_REC), FLAG(MS_SILENT), FLAG(MS_POSIXACL),
-		FLAG(MS_UNBINDABLE), FLAG(MS_PRIVATE), FLAG(MS_SLAVE), FLAG(MS_SHARED),
-		FLAG(MS_RELATIME), FLAG(MS_I_VERSION), FLAG(MS_STRICTATIME), FLAG(MS_LAZYTIME),
-		{ }
-	},
-	[SET(MREMAP_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(MREMAP_MAYMOVE), FLAG(MREMAP_FIXED), FLAG(MREMAP_DONTUNMAP), { }
-	},
-	[SET(MSG_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(MSG_OOB), FLAG(MSG_PEEK), FLAG(MSG_DONTROUTE), FLAG(MSG_TRUNC),
-		FLAG(MSG_DONTWAIT), FLAG(MSG_EOR), FLAG(MSG_WAITALL), FLAG(MSG_CONFIRM),
-		FLAG(MSG_ERRQUEUE), FLAG(MSG_NOSIGNAL), FLAG(MSG_MORE), FLAG(MSG_WAITFORONE),
-		FLAG(MSG_ZEROCOPY), FLAG(MSG_FASTOPEN), FLAG(MSG_CMSG_CLOEXEC), { }
-	},
-	[SET(MSYNC_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(MS_ASYNC), FLAG(MS_INVALIDATE), FLAG(MS_SYNC), { }
-	},
-	[SET(OPEN_FLAGS)] = (const struct syscall_symbol[]) {
-		FIELD(O_ACCMODE, O_RDONLY), FIELD(O_ACCMODE, O_WRONLY), FIELD(O_ACCMODE, O_RDWR),
-		FLAG(O_CREAT), FLAG(O_EXCL), FLAG(O_NOCTTY), FLAG(O_TRUNC), FLAG(O_APPEND),
-		FLAG(O_NONBLOCK), FLAG(O_SYNC), FLAG(O_DSYNC), { FASYNC, FASYNC, "O_ASYNC" },
-		FLAG(O_DIRECT), FLAG(O_LARGEFILE), FLAG(O_NOFOLLOW), FLAG(O_NOATIME),
-		FLAG(O_CLOEXEC), FLAG(O_PATH), FLAG(O_TMPFILE), FLAG(O_DIRECTORY), { }
-	},
-	[SET(PROT)] = (const struct syscall_symbol[]) {
-		ONE(PROT_NONE), FLAG(PROT_READ), FLAG(PROT_WRITE), FLAG(PROT_EXEC),
-		FLAG(PROT_GROWSDOWN), FLAG(PROT_GROWSUP), { }
-	},
-	[SET(RENAME_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(RENAME_NOREPLACE), FLAG(RENAME_EXCHANGE), FLAG(RENAME_WHITEOUT), { }
-	},
-	[SET(RLIMIT)] = (const struct syscall_symbol[]) {
-		ONE(RLIMIT_CPU), ONE(RLIMIT_FSIZE), ONE(RLIMIT_DATA), ONE(RLIMIT_STACK),
-		ONE(RLIMIT_CORE), ONE(RLIMIT_RSS), ONE(RLIMIT_NPROC), ONE(RLIMIT_NOFILE),
-		ONE(RLIMIT_MEMLOCK), ONE(RLIMIT_AS), ONE(RLIMIT_LOCKS), ONE(RLIMIT_SIGPENDING),
-		ONE(RLIMIT_MSGQUEUE), ONE(RLIMIT_NICE), ONE(RLIMIT_RTPRIO), ONE(RLIMIT_RTTIME),
-		{ }
-	},
-	[SET(SA_FLAGS)] = (const struct syscall_symbol[]) {
-		{ 0x04000000, 0x04000000, "SA_RESTORER" }, FLAG(SA_ONSTACK), FLAG(SA_RESTART),
-		FLAG(SA_NODEFER), FLAG(SA_RESETHAND), FLAG(SA_SIGINFO), FLAG(SA_NOCLDSTOP),
-		FLAG(SA_NOCLDWAIT), { }
-	},
-	[SET(SHUT_HOW)] = (const struct syscall_symbol[]) {
-		ONE(SHUT_RD), ONE(SHUT_WR), ONE(SHUT_RDWR), { }
-	},
-	[SET(SIGMASK_HOW)] = (const struct syscall_symbol[]) {
-		ONE(SIG_BLOCK), ONE(SIG_UNBLOCK), ONE(SIG_SETMASK), { }
-	},
-	[SET(SOCKETCALL)] = (const struct syscall_symbol[]) {
-		ONE(SYS_SOCKET), ONE(SYS_BIND), ONE(SYS_CONNECT), ONE(SYS_LISTEN), ONE(SYS_ACCEPT),
-		ONE(SYS_GETSOCKNAME), ONE(SYS_GETPEERNAME), ONE(SYS_SOCKETPAIR), ONE(SYS_SEND),
-		ONE(SYS_RECV), ONE(SYS_SENDTO), ONE(SYS_RECVFROM), ONE(SYS_SHUTDOWN),
-		ONE(SYS_SETSOCKOPT), ONE(SYS_GETSOCKOPT), ONE(SYS_SENDMSG), ONE(SYS_RECVMSG),
-		ONE(SYS_ACCEPT4), ONE(SYS_RECVMMSG), ONE(SYS_SENDMMSG), { }
-	},
-	[SET(SOCK_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(SOCK_CLOEXEC), FLAG(SOCK_NONBLOCK), { }
-	},
-	[SET(SOCK_LEVEL)] = (const struct syscall_symbol[]) {
-		ONE(SOL_IP), ONE(SOL_SOCKET), ONE(SOL_TCP), ONE(SOL_UDP), ONE(SOL_IPV6),
-		ONE(SOL_RAW), ONE(SOL_PACKET), ONE(SOL_NETLINK), ONE(SOL_TLS), { }
-	},
-	[SET(SOCK_OPTION)] = (const struct syscall_symbol[]) {
-		ONE(SO_DEBUG), ONE(SO_REUSEADDR), ONE(SO_TYPE), ONE(SO_ERROR), ONE(SO_DONTROUTE),
-		ONE(SO_BROADCAST), ONE(SO_SNDBUF), ONE(SO_RCVBUF), ONE(SO_KEEPALIVE),
-		ONE(SO_OOBINLINE), ONE(SO_PRIORITY), ONE(SO_LINGER), ONE(SO_REUSEPORT),
-		ONE(SO_PASSCRED), ONE(SO_PEERCRED), ONE(SO_RCVLOWAT), ONE(SO_SNDLOWAT),
-		ONE(SO_RCVTIMEO_OLD), ONE(SO_SNDTIMEO_OLD), ONE(SO_BINDTODEVICE),
-		ONE(SO_ATTACH_FILTER), ONE(SO_TIMESTAMP_OLD), ONE(SO_ACCEPTCONN), ONE(SO_PEERSEC),
-		ONE(SO_SNDBUFFORCE), ONE(SO_RCVBUFFORCE), ONE(SO_MARK), ONE(SO_PROTOCOL),
-		ONE(SO_DOMAIN), ONE(SO_ZEROCOPY), ONE(SO_RCVTIMEO_NEW), ONE(SO_SNDTIMEO_NEW), { }
-	},
-	[SET(SOCK_TYPE)] = (const struct syscall_symbol[]) {
-		FIELD(SOCK_TYPE_MASK, SOCK_STREAM), FIELD(SOCK_TYPE_MASK, SOCK_DGRAM),
-		FIELD(SOCK_TYPE_MASK, SOCK_RAW), FIELD(SOCK_TYPE_MASK, SOCK_RDM),
-		FIELD(SOCK_TYPE_MASK, SOCK_SEQPACKET), FIELD(SOCK_TYPE_MASK, SOCK_DCCP),
-		FIELD(SOCK_TYPE_MASK, SOCK_PACKET), FLAG(SOCK_CLOEXEC), FLAG(SOCK_NONBLOCK), { }
-	},
-	[SET(STATX_FLAGS)] = (const struct syscall_symbol[]) {
-		FIELD(AT_STATX_SYNC_TYPE, AT_STATX_SYNC_AS_STAT),
-		FIELD(AT_STATX_SYNC_TYPE, AT_STATX_FORCE_SYNC),
-		FIELD(AT_STATX_SYNC_TYPE, AT_STATX_DONT_SYNC), FLAG(AT_SYMLINK_NOFOLLOW),
-		FLAG(AT_NO_AUTOMOUNT), FLAG(AT_EMPTY_PATH), { }
-	},
-	[SET(UMOUNT_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(MNT_FORCE), FLAG(MNT_DETACH), FLAG(MNT_EXPIRE), FLAG(UMOUNT_NOFOLLOW), { }
-	},
-	[SET(UNLINK_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(AT_REMOVEDIR), { }
-	},
-	[SET(WAIT_FLAGS)] = (const struct syscall_symbol[]) {
-		FLAG(WNOHANG), FLAG(WEXITED), FLAG(WSTOPPED), FLAG(WCONTINUED), FLAG(WNOWAIT),
-		FLAG(__WNOTHREAD), FLAG(__WALL), FLAG(__WCLONE), { }
-	},
-	[SET(WHENCE)] = (const struct syscall_symbol[]) {
-		ONE(SEEK_SET), ONE(SEEK_CUR), ONE(SEEK_END), ONE(SEEK_DATA), ONE(SEEK_HOLE), { }
-	},
-};
-
+/* The set of a @kind from ARG_FIRST_SYMBOLIC to ARG_LAST_SYMBOLIC. */
 const struct syscall_symbol *syscall_symbols(enum syscall_arg kind)
 {
-	return sets[kind - ARG_FIRST_SYMBOLIC];
+	unsigned int set = kind - ARG_FIRST_SYMBOLIC;
+
+	return syscall_file_sets[set] ?: syscall_mount_sets[set] ?: syscall_net_sets[set] ?:
+	       syscall_process_sets[set] ?: syscall_system_sets[set];
+}
+
+/* The first name in @set that applies to @value, or NULL. */
+const char *syscall_find_name(const struct syscall_symbol *set, u64 value)
+{
+	while (set->name && (value & set->mask) != set->value)
+		set++;
+	return set->name;
 }
 
 #define SIGNAL(name)		{ U64_MAX, SIG##name, #name }

@@ -3,12 +3,13 @@
  * The syscall tracer.
  *
  *   abi_*.c, names.sh   an architecture's tables
- *   specs.c, symbols.c  what the arguments of the well-known calls mean
+ *   specs.c, args.h     what the arguments of the well-known calls mean, with
+ *                       dependent.c, structures.c and the names in symbols*.c
  *   table.c             from those and the kernel's metadata, a struct syscall per number
  *   tracer.c            starting and stopping, and which functions to hook
  *   record.c            a user of the graph core that writes binary records
  *   capture.c           copies of what the arguments point to, for those records
- *   print.c, decode.c   records to text, on reading
+ *   print.c, decode*.c  records to text, on reading
  *   filter.c            set_syscall_filter and the other files
  */
 #ifndef _FGRAPH_SYSCALL_SYSCALL_H
@@ -20,6 +21,7 @@
 #include <linux/syscalls.h>
 
 #include "../instance/instance.h"
+#include "args.h"
 
 #define SYSCALL_NR_ARGS		SYSCALL_DEFINE_MAXARGS
 
@@ -58,89 +60,6 @@ extern const struct syscall_abi syscall_abis[];
 extern const unsigned int syscall_nr_abis;
 unsigned int syscall_current_abi(struct pt_regs *regs);
 void syscall_fake_nr(struct pt_regs *regs, int nr);
-
-/* What an argument is. */
-enum syscall_arg {
-	ARG_END,
-
-	/* Shown from the register alone */
-	ARG_INT,
-	ARG_UINT,
-	ARG_LONG,
-	ARG_SIZE,
-	ARG_HEX,
-	ARG_PTR,
-	ARG_MODE,
-	ARG_NODE_MODE,		/* with a file type */
-	ARG_CREATE_MODE,	/* only if the open flags before it create a file */
-	ARG_SIGNAL,
-	ARG_CLONE_FLAGS,
-	ARG_S64,		/* two registers if they are short */
-	ARG_LOW_HIGH,		/* two registers but for x32, as for preadv() */
-
-	/* A set of names each, in symbols.c */
-	ARG_ACCESS_MODE,
-	ARG_FIRST_SYMBOLIC = ARG_ACCESS_MODE,
-	ARG_ACCESS_FLAGS,
-	ARG_AT_FLAGS,
-	ARG_CLOCK,
-	ARG_CLOEXEC_FLAGS,
-	ARG_CLONE3_FLAGS,
-	ARG_EPOLL_FLAGS,
-	ARG_EPOLL_OP,
-	ARG_FADVICE,
-	ARG_FALLOC_MODE,
-	ARG_FAMILY,
-	ARG_FCNTL_CMD,
-	ARG_FLOCK_OP,
-	ARG_ID_TYPE,
-	ARG_IP_PROTOCOL,
-	ARG_MADVICE,
-	ARG_MAP_FLAGS,
-	ARG_MEMFD_FLAGS,
-	ARG_MLOCKALL_FLAGS,
-	ARG_MOUNT_FLAGS,
-	ARG_MREMAP_FLAGS,
-	ARG_MSG_FLAGS,
-	ARG_MSYNC_FLAGS,
-	ARG_OPEN_FLAGS,
-	ARG_PROT,
-	ARG_RENAME_FLAGS,
-	ARG_RLIMIT,
-	ARG_SA_FLAGS,
-	ARG_SHUT_HOW,
-	ARG_SIGMASK_HOW,
-	ARG_SOCKETCALL,
-	ARG_SOCK_FLAGS,
-	ARG_SOCK_LEVEL,
-	ARG_SOCK_OPTION,	/* named only at the level SOL_SOCKET */
-	ARG_SOCK_TYPE,
-	ARG_STATX_FLAGS,
-	ARG_UMOUNT_FLAGS,
-	ARG_UNLINK_FLAGS,
-	ARG_WAIT_FLAGS,
-	ARG_WHENCE,
-	ARG_LAST_SYMBOLIC = ARG_WHENCE,
-
-	/* With a path, under syscall-fd-path */
-	ARG_FD,
-	ARG_DIRFD,
-
-	/* With a copy of what they point to */
-	ARG_PATH,
-	ARG_FIRST_COPIED = ARG_PATH,
-	ARG_STRING,
-	ARG_ARGV,
-	ARG_BUFFER,		/* its length is next */
-	ARG_OPTION_VALUE,	/* the same, but mostly an int */
-	ARG_IOVEC,		/* the count is next */
-	ARG_SOCKADDR,		/* its length is next */
-	ARG_MSGHDR,
-	ARG_SIGSET,
-	ARG_SIGACTION,
-	ARG_OPEN_HOW,
-	ARG_CLONE_ARGS,
-};
 
 /* The classes of set_syscall_filter */
 #define CALL_FILE		BIT(0)
@@ -264,16 +183,6 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 		     unsigned int buf_size, bool fd_paths);
 void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd);
 void syscall_capture_origin(struct syscall_data *data, unsigned long site);
-
-/* symbols.c: a name applies if the value's @mask bits equal @value. */
-struct syscall_symbol {
-	u64		mask;
-	u64		value;
-	const char	*name;
-};
-
-const struct syscall_symbol *syscall_symbols(enum syscall_arg kind);
-const char *syscall_signal_name(unsigned int signal);
 
 /* decode.c */
 bool syscall_decode_arg(struct trace_seq *s, const struct syscall_enter_entry *record,

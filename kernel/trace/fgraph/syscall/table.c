@@ -45,8 +45,14 @@ static enum syscall_arg __init kind_of_declared(const char *type, const char *na
 		return ARG_MODE;
 	if (is_one_of(type, wide))
 		return ARG_S64;
-	if (!strcmp(type, "unsigned long") || strstr(name, "flags"))
+	if (!strcmp(type, "uid_t") || !strcmp(type, "gid_t"))
+		return ARG_ID;
+	if (!strcmp(type, "old_uid_t") || !strcmp(type, "old_gid_t"))
+		return ARG_ID16;
+	if (!strcmp(type, "unsigned long") || !strcmp(type, "uintptr_t"))
 		return ARG_HEX;
+	if (strstr(name, "flags"))
+		return ARG_HEX32;
 	if (is_one_of(type, sizes))
 		return ARG_SIZE;
 	if (is_one_of(type, longs))
@@ -77,7 +83,7 @@ static void __init place_args(struct syscall *call, const struct syscall_abi *ab
 
 	for (i = 0; i < SYSCALL_NR_ARGS && call->args[i]; i++) {
 		enum syscall_arg kind = call->args[i];
-		bool split = kind == ARG_S64 && abi->short_regs;
+		bool split = syscall_arg_is_64bit(kind) && abi->short_regs;
 		bool x32 = abi->short_pointers && !abi->short_regs;
 
 		if (split && abi->aligned_pairs)
