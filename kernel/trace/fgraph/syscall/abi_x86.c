@@ -61,6 +61,14 @@ const struct syscall_abi syscall_abis[] __refconst = {
 
 const unsigned int syscall_nr_abis = ARRAY_SIZE(syscall_abis);
 
+/*
+ * Debian's kernels can have x32 built in and switched off. Its numbers then end in
+ * sys_ni_syscall(), like any that the native ABI does not know.
+ */
+#ifndef x32_enabled
+#define x32_enabled true
+#endif
+
 /* By how this call was made: a 64-bit task can use int 0x80. */
 unsigned int syscall_current_abi(struct pt_regs *regs)
 {
@@ -69,7 +77,7 @@ unsigned int syscall_current_abi(struct pt_regs *regs)
 		return ABI_I386;
 #endif
 #ifdef CONFIG_X86_X32_ABI
-	if (in_x32_syscall())
+	if (x32_enabled && in_x32_syscall())
 		return ABI_X32;
 #endif
 	return ABI_NATIVE;
