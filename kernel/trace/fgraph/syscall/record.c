@@ -134,11 +134,14 @@ static struct syscall_data *fresh_data(struct trace_syscall *syscall)
 	return data;
 }
 
-static __always_inline void get_arguments(const struct open_call *open, unsigned long *args)
+static __always_inline void get_arguments(const struct open_call *open, unsigned int flags,
+					  unsigned long *args)
 {
 	unsigned int i;
 
 	syscall_get_arguments(current, current_pt_regs(), args);
+	if (!(flags & SYSCALL_REC_SECCOMP))
+		syscall_refresh_arguments(current_pt_regs(), args);
 	if (BITS_PER_LONG > 32 && unlikely(syscall_abis[open->abi].short_regs)) {
 		for (i = 0; i < SYSCALL_NR_ARGS; i++)
 			args[i] = (u32)args[i];
@@ -163,7 +166,7 @@ static __always_inline bool put_enter(struct trace_array *tr, const struct open_
 	record->abi = open->abi;
 	record->flags = flags;
 	record->size = size;
-	get_arguments(open, record->args);
+	get_arguments(open, flags, record->args);
 	if (size)
 		memcpy(record->data, data->bytes, size);
 	commit(&res);
@@ -210,7 +213,7 @@ static noinline int write_enter(struct trace_array *tr, const struct open_call *
 	unsigned int guard;
 
 	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
-		get_arguments(open, args);
+		get_arguments(open, flags, args);
 		data = fresh_data(syscall);
 		guard = fgraph_hide_calls();
 		syscall_capture(data, &syscall_abis[open->abi], call, args,

@@ -17,6 +17,7 @@
 
 #include <linux/bitmap.h>
 #include <linux/nospec.h>
+#include <linux/ptrace.h>
 #include <linux/sys_ni.h>
 #include <linux/syscalls.h>
 
@@ -60,6 +61,18 @@ extern const struct syscall_abi syscall_abis[];
 extern const unsigned int syscall_nr_abis;
 unsigned int syscall_current_abi(struct pt_regs *regs);
 void syscall_fake_nr(struct pt_regs *regs, int nr);
+
+/*
+ * Except on x86, the first argument shares its register with the result, and
+ * syscall_get_arguments() gives a copy from before a ptracer could change it. This
+ * corrects @args, but only while the call's function has not returned and seccomp
+ * has not answered in its place.
+ */
+static __always_inline void syscall_refresh_arguments(struct pt_regs *regs, unsigned long *args)
+{
+	if (!IS_ENABLED(CONFIG_X86))
+		args[0] = regs_return_value(regs);
+}
 
 /* The classes of set_syscall_filter */
 #define CALL_FILE		BIT(0)
