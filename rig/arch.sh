@@ -48,6 +48,10 @@ select_arch() {
 		;;
 	esac
 	COMPILER=gcc${CROSS:+-${CROSS%-}}
+	# For the architectures that have error sites
+	PLUGIN_HEADERS=()
+	[[ $KARCH != @(x86_64|arm64|riscv) ]] ||
+		PLUGIN_HEADERS=("gcc-12-plugin-dev${CROSS:+-${CROSS%-}}" libgmp-dev libmpc-dev)
 	LIBC=libc6-dev${CROSS:+-$DEBARCH-cross}
 }
 

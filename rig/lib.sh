@@ -76,7 +76,7 @@ patch_names() {
 our_files() {
 	local dir
 
-	for dir in Documentation arch include kernel samples tools; do
+	for dir in Documentation arch include kernel samples scripts tools; do
 		[ ! -d "$ROOT/$dir" ] || (cd "$ROOT" && find "$dir" -type f ! -name '*~' ! -name '.*' \
 			! -name '*.o' ! -path tools/tracing/fgraph/fgraph)
 	done | sort

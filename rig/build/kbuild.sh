@@ -3,7 +3,8 @@
 # Configuring and building a kernel. Callers set TREE and OUT, and call select_arch.
 
 need_toolchain() {
-	need make gcc libc6-dev "$COMPILER" bc bison flex libelf-dev perl pahole zlib1g-dev python3
+	need make gcc libc6-dev "$COMPILER" bc bison flex libelf-dev perl pahole zlib1g-dev python3 g++ \
+		"${PLUGIN_HEADERS[@]}"
 }
 
 # BTF does not need the locations of variables, which are slow to compute.

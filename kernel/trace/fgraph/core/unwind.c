@@ -125,3 +125,11 @@ unsigned long __fgraph_true_caller(void)
 	return frame ? frame->ret : fgraph_return_address();
 }
 EXPORT_SYMBOL_GPL(__fgraph_true_caller);
+
+/* The call site of the current task's newest hooked call, or 0. Preemption must be off. */
+unsigned long fgraph_innermost_func(void)
+{
+	struct ftrace_ret_stack *frame = fgraph_newest_frame(READ_ONCE(current->ret_stack));
+
+	return frame ? frame->func : 0;
+}

@@ -162,6 +162,9 @@ void fgraph_resume_user(struct fgraph_ops *gops);
 bool fgraph_has_free_slot(void);
 void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void *data);
 
+/* unwind.c */
+unsigned long fgraph_innermost_func(void);
+
 /* stack.c */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);
 

@@ -57,8 +57,8 @@ struct error_cause {
  * struct error_listener - a tracer that has the sites turned on
  * @predicates: turn on the sites of predicates too. Calls that succeed pass many.
  * @wants: optional. The current task has decided @error, which is negative, in a
- *	system call; true asks for the stack there, and for @call_ended. Interrupts
- *	are off and any lock may be held.
+ *	system call; true asks for the stack there, and for @call_ended. Preemption
+ *	is off and any lock may be held.
  * @call_ended: optional. The current task is on its way out of system call @nr, which
  *	returns the errno @result, and for which some listener's @wants was true.
  *	Preemption is off. current_pt_regs() has the arguments, but for the first,

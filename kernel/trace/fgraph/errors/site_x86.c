@@ -1,0 +1,32 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A marker on x86-64 is a NOP of five bytes, or a call. Its operand is in %rax.
+ */
+#include <linux/ptrace.h>
+#include <asm/nops.h>
+#include <asm/text-patching.h>
+
+#include "site_internal.h"
+
+const unsigned int error_marker_size = CALL_INSN_SIZE;
+
+void error_marker_patch(unsigned long ip, const void *veneer, bool on)
+{
+	const void *nop = x86_nops[CALL_INSN_SIZE];
+	union text_poke_insn call;
+
+	__text_gen_insn(&call, CALL_INSN_OPCODE, (void *)ip, error_site_trampoline, CALL_INSN_SIZE);
+	if (!WARN_ON_ONCE(memcmp((void *)ip, on ? nop : call.text, CALL_INSN_SIZE)))
+		text_poke_queue((void *)ip, on ? call.text : nop, CALL_INSN_SIZE, NULL);
+}
+
+void error_markers_patched(void)
+{
+	text_poke_finish();
+}
+
+/* The entry code puts -ENOSYS in the result's place. */
+bool error_site_in_syscall(struct pt_regs *regs)
+{
+	return (int)regs->orig_ax != -1 && regs->ax == -ENOSYS;
+}

@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Error sites: mark every place where an errno is decided.
+ *
+ * In
+ *
+ *	err = -EINVAL;
+ *	if (a || !may_do(b))
+ *		goto out;
+ *
+ * the errno becomes certain on two edges, "a was true" and "may_do(b) was false". The
+ * plugin puts a NOP, the marker, on each. A table gives each marker's site: the errno,
+ * the file, the line and the operand's text. The kernel turns the NOPs into calls while
+ * somebody wants to know. The places where may_do() decides its result get markers too.
+ *
+ * Nothing else is added to the code, but for a move to a register where the kernel has
+ * to see a value or a field's address. The steps are:
+ *
+ *   tags.c        while parsing: keep the operands of && and || apart, and number them
+ *   decisions.c   once all functions are in SSA form: choose the edges, with
+ *     values.c      which follows a value back to the constants that it can be,
+ *     edges.c       which finds where one of those becomes certain,
+ *     explain.c     which chooses what to say of an edge, and
+ *     text.c        which finds an operand's text, in the file that source.c reads
+ *   predicates.c  then: the same for the predicates that those edges test
+ *   fields.c      and mark the loads and stores of fields that hold errors
+ *   markers.c     after inlining: drop the markers that are in forbidden code, and
+ *                 write the table
+ *
+ * Options:
+ *   -fplugin-arg-error_sites_plugin-root=DIR   is taken off the front of file names
+ *   -fplugin-arg-error_sites_plugin-module     the object is part of a module
+ */
+#include "plugin.h"
+
+__visible int plugin_is_GPL_compatible;
+
+const char *source_root = "";
+bool building_module;
+
+static struct plugin_info error_sites_plugin_info = {
+	.version	= PLUGIN_VERSION,
+	.help		= "root=DIR\ttake DIR off file names\nmodule\tthis is part of a module\n",
+};
+
+void *append_element(void **array, int *count, size_t size)
+{
+	/* The array doubles whenever its count reaches a power of two. */
+	if (!(*count & (*count - 1)))
+		*array = xrealloc(*array, (*count ? 2 * *count : 1) * size);
+	return memset((char *)*array + (*count)++ * size, 0, size);
+}
+
+static void for_each_function(void (*action)(void))
+{
+	cgraph_node_ptr node;
+
+	FOR_EACH_FUNCTION_WITH_GIMPLE_BODY(node) {
+		push_cfun(DECL_STRUCT_FUNCTION(node->decl));
+		action();
+		pop_cfun();
+	}
+}
+
+static void mark_function(void)
+{
+	/* The compiler may drop or repeat the calls of such a function. */
+	if (TREE_READONLY(current_function_decl) || DECL_PURE_P(current_function_decl))
+		return;
+
+	calculate_dominance_info(CDI_DOMINATORS);
+	mark_errnos();
+	free_dominance_info(CDI_DOMINATORS);
+	mark_field_stores();
+	want_public_predicate(current_function_decl);
+}
+
+static void finish_function(void)
+{
+	markers_commit();
+	tags_remove();
+}
+
+/* Choosing looks into other functions, so none is changed until all have been chosen for. */
+static unsigned int error_sites_execute(void)
+{
+	for_each_function(mark_function);
+	mark_predicates();
+	for_each_function(finish_function);
+	return 0;
+}
+
+#define PASS_NAME error_sites
+#define NO_GATE
+#include "../gcc-generate-simple_ipa-pass.h"
+
+static unsigned int error_markers_execute(void)
+{
+	return markers_finish_function();
+}
+
+#define PASS_NAME error_markers
+#define NO_GATE
+#include "../gcc-generate-gimple-pass.h"
+
+__visible int plugin_init(struct plugin_name_args *info, struct plugin_gcc_version *version)
+{
+	const char *name = info->base_name;
+	int i;
+
+	PASS_INFO(error_sites, "build_ssa_passes", 1, PASS_POS_INSERT_AFTER);
+	PASS_INFO(error_markers, "optimized", 1, PASS_POS_INSERT_BEFORE);
+
+	if (!plugin_default_version_check(version, &gcc_version)) {
+		error(G_("incompatible gcc/plugin versions"));
+		return 1;
+	}
+
+	for (i = 0; i < info->argc; i++) {
+		if (!strcmp(info->argv[i].key, "root") && info->argv[i].value) {
+			source_root = info->argv[i].value;
+		} else if (!strcmp(info->argv[i].key, "module")) {
+			building_module = true;
+		} else {
+			error(G_("unknown option '-fplugin-arg-%s-%s'"), name, info->argv[i].key);
+			return 1;
+		}
+	}
+
+	register_callback(name, PLUGIN_INFO, NULL, &error_sites_plugin_info);
+	tags_register(name);
+	register_callback(name, PLUGIN_PASS_MANAGER_SETUP, NULL, &error_sites_pass_info);
+	register_callback(name, PLUGIN_PASS_MANAGER_SETUP, NULL, &error_markers_pass_info);
+	register_callback(name, PLUGIN_FINISH_UNIT, markers_write_table, NULL);
+	return 0;
+}
