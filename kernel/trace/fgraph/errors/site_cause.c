@@ -109,8 +109,8 @@ static bool find_in(struct error_trail *trail, struct error_cause *cause, int er
 	}
 
 	describe(cause, latest, 0, trail->first_time);
-	if (!(latest->steps.flags & ERROR_DECISION_IMPORTED) &&
-	    (has_chain || has_rival(trail, latest)))
+	if (has_chain ||
+	    (!(latest->steps.flags & ERROR_DECISION_IMPORTED) && has_rival(trail, latest)))
 		cause->flags |= FAILURE_UNSURE;
 	return true;
 }

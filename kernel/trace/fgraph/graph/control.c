@@ -7,7 +7,7 @@
 #include "graph.h"
 
 /* The options that need the types of functions. */
-#define GRAPH_TYPED	(TRACE_GRAPH_PRINT_RETVAL | TRACE_GRAPH_ARGS | TRACE_GRAPH_ERRORS)
+#define GRAPH_TYPED	(TRACE_GRAPH_SHOWS_RETVAL | TRACE_GRAPH_ARGS)
 
 static const struct graph_recorder *recorder_for(u32 flags)
 {
@@ -24,6 +24,13 @@ static u32 pool_details_for(u32 flags)
 	return flags & TRACE_GRAPH_ERRORS ? flags & TRACE_GRAPH_DETAILS : 0;
 }
 
+static void graph_stop_checks(struct trace_graph *graph)
+{
+	if (graph->has_checks)
+		error_sites_unlisten(&graph->checks);
+	graph->has_checks = false;
+}
+
 /* Allocates before it changes anything, so that a failure leaves the old recorder running. */
 static int graph_set_recorder(struct trace_array *tr, u32 flags)
 {
@@ -31,10 +38,18 @@ static int graph_set_recorder(struct trace_array *tr, u32 flags)
 	struct trace_graph *graph = tr->graph;
 	struct fgraph_ops *gops = &graph->gops;
 	bool running = fgraph_is_registered(gops);
+	bool checks = IS_ENABLED(CONFIG_ERROR_SITES) && (flags & TRACE_GRAPH_CHECKS);
+	bool had_checks = graph->has_checks;
 	struct chain_pool *pool = NULL;
+
+	graph->checks.predicates = true;
+	if (checks && !had_checks && error_sites_listen(&graph->checks))
+		return -ENOMEM;
 
 	if (flags & TRACE_GRAPH_ERRORS) {
 		pool = trace_errors_new_pool(tr, graph_detail_size(flags));
+		if (!pool && checks && !had_checks)
+			error_sites_unlisten(&graph->checks);
 		if (!pool)
 			return -ENOMEM;
 	}
@@ -47,6 +62,15 @@ static int graph_set_recorder(struct trace_array *tr, u32 flags)
 	gops->abandonfunc = recorder->abandonfunc;
 	graph->pool_details = pool_details_for(flags);
 	trace_errors_set_pool(tr, pool);
+
+	if (checks)
+		graph->has_checks = true;
+	else
+		graph_stop_checks(graph);
+	if (checks && !(flags & TRACE_GRAPH_ERRORS)) {
+		graph->checked_retfunc = recorder->retfunc;
+		gops->retfunc = graph_checks_return;
+	}
 
 	if (running)
 		fgraph_resume_user(gops);
@@ -63,7 +87,7 @@ int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 	}
 
 	if (fgraph_is_registered(&tr->graph->gops) &&
-	    (recorder_for(new) != recorder_for(old) ||
+	    (recorder_for(new) != recorder_for(old) || ((new ^ old) & TRACE_GRAPH_CHECKS) ||
 	     pool_details_for(new) != pool_details_for(old)))
 		return graph_set_recorder(tr, new);
 
@@ -81,11 +105,14 @@ int trace_graph_start(struct trace_array *tr)
 	gops->private = tr->graph;
 
 	ret = graph_set_recorder(tr, tr->graph->flags.val) ?: trace_graph_register(tr, gops, tr);
-	if (ret)
+	if (ret) {
 		trace_errors_set_pool(tr, NULL);
-	else
-		tracing_start_cmdline_record();
-	return ret;
+		graph_stop_checks(tr->graph);
+		return ret;
+	}
+
+	tracing_start_cmdline_record();
+	return 0;
 }
 
 void trace_graph_stop(struct trace_array *tr)
@@ -93,4 +120,5 @@ void trace_graph_stop(struct trace_array *tr)
 	tracing_stop_cmdline_record();
 	unregister_ftrace_graph(&tr->graph->gops);
 	trace_errors_set_pool(tr, NULL);
+	graph_stop_checks(tr->graph);
 }

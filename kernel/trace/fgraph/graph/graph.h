@@ -12,7 +12,8 @@
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
 #define TRACE_GRAPH_DETAILS		(TRACE_GRAPH_ARGS | TRACE_GRAPH_RETADDR)
-#define TRACE_GRAPH_SHOWS_RETVAL	(TRACE_GRAPH_PRINT_RETVAL | TRACE_GRAPH_ERRORS)
+#define TRACE_GRAPH_SHOWS_RETVAL	(TRACE_GRAPH_PRINT_RETVAL | TRACE_GRAPH_ERRORS | \
+					 TRACE_GRAPH_CHECKS)
 
 /**
  * struct graph_task - where a task is, in a user's &fgraph_task_state.data
@@ -175,6 +176,11 @@ bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *tr
 bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops);
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		      struct fgraph_ops *gops);
+
+/* record_checks.c */
+void graph_checks_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops);
+void graph_write_chain_checks(struct trace_graph *graph, struct error_chain *chain,
+			      unsigned long root, int error);
 
 /* control.c */
 int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set);

@@ -133,6 +133,9 @@ static noinline void finish_root(struct trace_graph *graph, struct error_track *
 		if (whole)
 			chain_visit(errors->pool, &track->chain, &visitor, &writer);
 
+		if (IS_ENABLED(CONFIG_ERROR_SITES) && graph->has_checks && whole && !writer.refused)
+			graph_write_chain_checks(graph, &track->chain, root->func, error);
+
 		if (whole && !writer.refused)
 			trace_errors_fire(errors, graph->tr);
 		else

@@ -42,8 +42,13 @@ struct graph_name *trace_graph_alloc_names(gfp_t gfp)
 /* As "%ps". @names can be NULL. */
 void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsigned long site)
 {
-	struct graph_name *name = names ? &names[hash_long(site, NAME_BITS)] : NULL;
-	unsigned int start = trace_seq_used(s), len;
+	unsigned int start = trace_seq_used(s), place = hash_long(site, NAME_BITS), len;
+	struct graph_name *name = names ? &names[place] : NULL;
+
+	/* A second place, or two busy functions with one hash would keep evicting each other. */
+	if (name && name->len && name->site != site &&
+	    (names[place ^ 1].site == site || !names[place ^ 1].len))
+		name = &names[place ^ 1];
 
 	if (name && name->site == site && name->len) {
 		trace_seq_putmem(s, name->text, name->len);

@@ -34,6 +34,9 @@ static struct tracer_opt top_opts[] = {
 #ifdef CONFIG_FUNCTION_GRAPH_ERRORS
 	GRAPH_OPT("funcgraph-errors", ERRORS),
 #endif
+#ifdef CONFIG_ERROR_SITES
+	GRAPH_OPT("funcgraph-checks", CHECKS),
+#endif
 	GRAPH_OPT("funcgraph-thresh-tree", THRESH_TREE),
 	GRAPH_OPT("sleep-time", SLEEP_TIME),
 #ifdef CONFIG_FUNCTION_PROFILER
@@ -62,6 +65,7 @@ void __init trace_graph_init_top(struct trace_array *tr)
 
 	top_graph.tr = tr;
 	trace_syscall_init(&top_graph.syscall);
+	trace_failure_init(&top_graph.failure);
 	trace_errors_init(&top_graph.errors);
 	tr->graph = &top_graph;
 }
@@ -84,6 +88,7 @@ int trace_graph_alloc(struct trace_array *tr)
 	graph->flags.val = GRAPH_DEFAULT_FLAGS;
 	graph->flags.opts = instance_opts;
 	trace_syscall_init(&graph->syscall);
+	trace_failure_init(&graph->failure);
 	trace_errors_init(&graph->errors);
 	tr->graph = graph;
 	return 0;
@@ -110,9 +115,13 @@ struct tracer_flags *trace_graph_flags(struct trace_array *tr)
 	return &tr->graph->flags;
 }
 
-static bool tracer_takes_slot(struct tracer *tracer, unsigned int trace_flags)
+static bool tracer_takes_slot(struct trace_array *tr, struct tracer *tracer,
+			      unsigned int trace_flags)
 {
 	const unsigned int as_graph = TRACE_ITER_DISPLAY_GRAPH | TRACE_ITER_FUNCTION;
+
+	if (trace_failure_is_light(tr, tracer))
+		return false;
 
 	/* The latency tracers are the ones that print the maximum. */
 	return tracer->uses_graph || (tracer->print_max && (trace_flags & as_graph) == as_graph);
@@ -130,8 +139,8 @@ static int refuse_slot(struct trace_array *tr, const char *name)
  */
 int trace_graph_check_slot(struct trace_array *tr, struct tracer *tracer, unsigned int trace_flags)
 {
-	if (!tracer_takes_slot(tracer, trace_flags) || fgraph_has_free_slot() ||
-	    tracer_takes_slot(tr->current_trace, tr->trace_flags))
+	if (!tracer_takes_slot(tr, tracer, trace_flags) || fgraph_has_free_slot() ||
+	    tracer_takes_slot(tr, tr->current_trace, tr->trace_flags))
 		return 0;
 
 	return refuse_slot(tr, tracer->name);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
  * The settings and state of one tracefs instance, which function_graph and the
- * syscall tracer share. Nothing in this folder depends on either tracer.
+ * syscall and failure tracers share. Nothing in this folder depends on a tracer.
  */
 #ifndef _FGRAPH_INSTANCE_H
 #define _FGRAPH_INSTANCE_H
@@ -9,7 +9,9 @@
 #include "../../ring_buffer_fast.h"
 #include "../../trace.h"
 #include "../core/user.h"
+#include "../errors/sites.h"
 #include "errors.h"
+#include "failure.h"
 #include "syscall.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
@@ -21,6 +23,7 @@
 #define TRACE_GRAPH_RETADDR		0x4000
 #define TRACE_GRAPH_ERRORS		0x8000
 #define TRACE_GRAPH_THRESH_TREE		0x10000
+#define TRACE_GRAPH_CHECKS		0x20000
 
 /* The lines of graph_stats: the core's reasons for a miss, and ours. */
 enum {
@@ -46,7 +49,11 @@ struct graph_stats {
  * @stats: graph_stats
  * @gops: function_graph as a user of the core
  * @syscall: the syscall tracer's settings and state
+ * @failure: the failure tracer's
  * @errors: the error settings and pool, for whichever tracer runs
+ * @checks: has the error sites on while function_graph runs with funcgraph-checks
+ * @has_checks: @checks is registered
+ * @checked_retfunc: the recorder's own retfunc, while that of funcgraph-checks stands in
  *
  * Callbacks read the hashes with preemption off, perhaps in idle. Writers
  * hold graph_lock and wait with synchronize_rcu_tasks_rude().
@@ -63,7 +70,11 @@ struct trace_graph {
 	struct graph_stats __percpu	*stats;
 	struct fgraph_ops		gops;
 	struct trace_syscall		syscall;
+	struct trace_failure		failure;
 	struct trace_errors		errors;
+	struct error_listener		checks;
+	bool				has_checks;
+	trace_func_graph_ret_t		checked_retfunc;
 };
 
 /* Static, since boot parameters set it before there is an instance. */
