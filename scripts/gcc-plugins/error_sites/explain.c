@@ -158,8 +158,7 @@ static void note_variables(struct site *site, tree name, int depth)
 		FOR_EACH_SSA_TREE_OPERAND(operand, stmt, it, SSA_OP_USE)
 			note_variables(site, operand, depth + 1);
 	} else if (INTEGRAL_TYPE_P(TREE_TYPE(name)) && call_behind(name) &&
-		   span_has_word(site->where, DECL_NAME_POINTER(variable)) &&
-		   !(site->given && strstr(site->given, " = "))) {
+		   span_has_word(site->where, DECL_NAME_POINTER(variable))) {
 		describe_variable(site, DECL_NAME_POINTER(variable), gimple_location(stmt));
 	}
 }

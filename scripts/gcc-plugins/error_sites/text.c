@@ -370,6 +370,8 @@ void describe_variable(struct site *site, const char *name, location_t definitio
 		return;
 
 	text = span_text(span);
+	if (site->given && strstr(site->given, text))
+		return;
 	if (site->given)
 		text = concat(site->given, ", ", text, NULL);
 	if (strlen(text) <= MAX_CONTEXT)
