@@ -4,13 +4,13 @@
  * finding the site of one that has been passed.
  */
 #include <linux/hash.h>
+#include <linux/kallsyms.h>
 #include <linux/memory.h>
 #include <linux/module.h>
 #include <linux/mutex.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 #include <linux/sort.h>
-#include <asm/sections.h>
 
 #include "site_internal.h"
 

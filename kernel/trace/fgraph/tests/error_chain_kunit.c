@@ -86,7 +86,7 @@ static int error_of(struct model *m, int n)
 	       min(call->retval, 0L);
 }
 
-static bool is_echo(struct model *m, int n)
+static bool model_is_echo(struct model *m, int n)
 {
 	int other = m->calls[n].before;
 
@@ -103,7 +103,7 @@ static int next_link(struct model *m, int n)
 {
 	int callee = m->calls[n].last_callee;
 
-	while (callee >= 0 && (error_of(m, callee) != error_of(m, n) || is_echo(m, callee)))
+	while (callee >= 0 && (error_of(m, callee) != error_of(m, n) || model_is_echo(m, callee)))
 		callee = m->calls[callee].before;
 	return callee;
 }
