@@ -138,6 +138,25 @@ void fgraph_exclude_sleep(struct ftrace_graph_ret *trace)
 	trace->calltime += min(slept, trace->rettime - trace->calltime);
 }
 
+/**
+ * fgraph_open_state - get a user's state in the current task, outside its callbacks
+ * @gops: the user
+ *
+ * Context: Preemption must be off.
+ * Return: the state, or NULL unless the task is inside a call that the user has accepted.
+ */
+struct fgraph_task_state *fgraph_open_state(struct fgraph_ops *gops)
+{
+	unsigned long seq = READ_ONCE(gops->seq);
+	struct fgraph_task_state *state;
+
+	if (!seq || !current->ret_stack)
+		return NULL;
+
+	state = (void *)current->ret_stack + gops->state_offset;
+	return state->core_seq == seq && state->core_depth ? state : NULL;
+}
+
 /*
  * Give every task a stack, now and as it forks. Under fgraph_lock. If this
  * fails and there is no user, fgraph_stacks_disable() must follow.

@@ -167,6 +167,7 @@ unsigned long fgraph_innermost_func(void);
 
 /* stack.c */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);
+struct fgraph_task_state *fgraph_open_state(struct fgraph_ops *gops);
 
 #endif /* CONFIG_FUNCTION_GRAPH_TRACER */
 

@@ -5,3 +5,4 @@ include $(srctree)/kernel/trace/fgraph/Makefile.notrace
 obj-y += instance.o files.o
 obj-$(CONFIG_FUNCTION_GRAPH_ERRORS) += errors.o
 obj-$(CONFIG_SYSCALL_TRACER) += syscall.o
+obj-$(CONFIG_FAILURE_TRACER) += failure.o

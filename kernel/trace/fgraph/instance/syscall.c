@@ -12,6 +12,9 @@ static struct tracer_opt syscall_opts[] = {
 	{ .name = "syscall-fd-path", .bit = SYSCALL_OPT_FD_PATH },
 	{ .name = "syscall-errors", .bit = SYSCALL_OPT_ERRORS },
 	{ .name = "syscall-origin", .bit = SYSCALL_OPT_ORIGIN },
+#ifdef CONFIG_ERROR_SITES
+	{ .name = "syscall-checks", .bit = SYSCALL_OPT_CHECKS },
+#endif
 	{ }
 };
 

@@ -8,6 +8,7 @@
 #include <linux/fgraph.h>
 
 #include "../../trace.h"
+#include "../errors/sites.h"
 
 #ifdef CONFIG_SYSCALL_TRACER
 
@@ -19,6 +20,7 @@
 #define SYSCALL_OPT_FD_PATH	BIT(1)
 #define SYSCALL_OPT_ERRORS	BIT(2)
 #define SYSCALL_OPT_ORIGIN	BIT(3)
+#define SYSCALL_OPT_CHECKS	BIT(4)
 
 /**
  * struct syscall_set - the contents of set_syscall_filter
@@ -36,6 +38,8 @@ struct syscall_set {
  * @buf_size: syscall_user_buf_size
  * @flags: the options
  * @data: room to collect a record in; NULL unless the tracer runs
+ * @listening: @listener is registered
+ * @listener: turns the error sites on, for syscall-checks
  * @gops: the tracer as a user of the graph core
  */
 struct trace_syscall {
@@ -43,6 +47,8 @@ struct trace_syscall {
 	unsigned int			buf_size;
 	struct tracer_flags		flags;
 	struct syscall_data __percpu	*data;
+	bool				listening;
+	struct error_listener		listener;
 	struct fgraph_ops		gops;
 };
 

@@ -10,6 +10,9 @@ obj-y += symbols_process.o symbols_sockopt.o symbols_system.o
 obj-y += decode.o decode_copy.o decode_value.o
 obj-y += tracer.o record.o capture.o print.o filter.o
 
+failure-objects := tracer filter graph light probes notes record stack print
+obj-$(CONFIG_FAILURE_TRACER) += $(failure-objects:%=failure_%.o)
+
 # names-ABI.h comes from the __NR_ macros of one header, with these flags.
 header-x86-64		:= asm/unistd_64.h
 header-i386		:= asm/unistd_32.h

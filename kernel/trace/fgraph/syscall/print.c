@@ -59,6 +59,9 @@ static void put_call(struct trace_iterator *iter, const struct syscall_enter_ent
 	unsigned int end = min(trace_seq_used(s) - CONTEXT_END, 0) + ARGS_END;
 	int i;
 
+	if (iter->tr->graph->syscall.flags.val & SYSCALL_OPT_CHECKS)
+		end -= SYSCALL_MAX_CHECK;
+
 	trace_seq_puts(s, resumed ? "<... " : "");
 	put_name(iter, record->abi, record->nr);
 	trace_seq_puts(s, resumed ? " resumed> " : "");
@@ -82,6 +85,16 @@ static void put_origin(struct trace_seq *s, const struct syscall_exit_entry *rec
 	trace_seq_printf(s, " from %s", name);
 }
 
+static void put_check(struct trace_seq *s, const struct syscall_exit_entry *record)
+{
+	const struct syscall_item *item = (const void *)record->data;
+
+	/* It is the first item. If the option is off by now, no room has been kept for it. */
+	if (record->size && item->arg == SYSCALL_ITEM_CHECK &&
+	    trace_seq_used(s) + item->size + sizeof(" at \n") < SZ_4K)
+		trace_seq_printf(s, " at %.*s", item->size, item->bytes);
+}
+
 static void put_result(struct trace_iterator *iter, const struct syscall_exit_entry *record)
 {
 	struct trace_seq *s = &iter->seq;
@@ -97,6 +110,7 @@ static void put_result(struct trace_iterator *iter, const struct syscall_exit_en
 	trace_seq_printf(s, " <%llu.%03u us>", usecs, nsecs);
 	if (record->flags & SYSCALL_REC_ORIGIN)
 		put_origin(s, record);
+	put_check(s, record);
 	trace_seq_putc(s, '\n');
 }
 
@@ -210,6 +224,15 @@ static enum print_line_t print_exit(struct trace_iterator *iter, int flags,
 	put_result(iter, record);
 
 	return trace_handle_return(&iter->seq);
+}
+
+void syscall_print_header(struct seq_file *m)
+{
+	struct trace_iterator *iter = m->private;
+
+	if (!iter->snapshot)
+		trace_graph_print_losses(m, iter->tr);
+	trace_default_header(m);
 }
 
 int __init syscall_print_init(void)

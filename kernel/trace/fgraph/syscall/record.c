@@ -10,11 +10,8 @@
  * With syscall-origin every function is hooked, and a call is the root of an
  * error chain.
  */
-#include <linux/sched/task_stack.h>
-#include <asm/syscall.h>
-
 #include "../errors/track.h"
-#include "syscall.h"
+#include "record.h"
 
 /**
  * struct open_call - the call that a task is in
@@ -36,10 +33,12 @@ struct open_call {
  * struct syscall_task - a task's &fgraph_task_state.data
  * @track: has a root if the call began under syscall-origin
  * @open: valid if the task's depth is not 0
+ * @checked: the serial of the last call that began under syscall-checks
  */
 struct syscall_task {
 	struct error_track	track;
 	struct open_call	open;
+	u32			checked;
 };
 
 enum {
@@ -77,50 +76,6 @@ static __always_inline bool identify(struct trace_array *tr, struct open_call *o
 	return syscall_set_has(&tr->graph->syscall.filter, open->index);
 }
 
-/* What commit() needs. A snapshot can swap the instance's buffer in between. */
-struct reservation {
-	struct trace_buffer		*buffer;
-	struct ring_buffer_event	*event;		/* NULL on the fast path */
-};
-
-/* NULL if the record was refused. */
-static __always_inline void *reserve(struct trace_array *tr, int type, unsigned int size, u64 now,
-				     struct reservation *res)
-{
-	struct trace_buffer *buffer = READ_ONCE(tr->array_buffer.buffer);
-	/* A system call runs with preemption and interrupts on; only the tracer turns them off. */
-	const unsigned int trace_ctx = 0;
-	void *record;
-
-	res->buffer = buffer;
-	res->event = NULL;
-	if (unlikely(graph_cpu_disabled(tr)))
-		return NULL;
-
-	size = ALIGN(size, sizeof(u64));
-	record = graph_fast_reserve(buffer, type, size, trace_ctx, now);
-	if (unlikely(!record)) {
-		res->event = trace_buffer_lock_reserve(buffer, type, size, trace_ctx);
-		if (!res->event) {
-			trace_graph_count(tr, GRAPH_STAT_DROPPED);
-			return NULL;
-		}
-		record = ring_buffer_event_data(res->event);
-	}
-
-	/* Zero the padding, which would otherwise leak bytes of an older record. */
-	memset(record + size - sizeof(u64), 0, sizeof(u64));
-	return record;
-}
-
-static __always_inline void commit(const struct reservation *res)
-{
-	if (res->event)
-		trace_buffer_unlock_commit_nostack(res->buffer, res->event);
-	else
-		ring_buffer_fast_commit(res->buffer);
-}
-
 /*
  * System calls begin and end in process context and preemption is off, so
  * nothing else can be using this CPU's buffer.
@@ -134,20 +89,6 @@ static struct syscall_data *fresh_data(struct trace_syscall *syscall)
 	return data;
 }
 
-static __always_inline void get_arguments(const struct open_call *open, unsigned int flags,
-					  unsigned long *args)
-{
-	unsigned int i;
-
-	syscall_get_arguments(current, current_pt_regs(), args);
-	if (!(flags & SYSCALL_REC_SECCOMP))
-		syscall_refresh_arguments(current_pt_regs(), args);
-	if (BITS_PER_LONG > 32 && unlikely(syscall_abis[open->abi].short_regs)) {
-		for (i = 0; i < SYSCALL_NR_ARGS; i++)
-			args[i] = (u32)args[i];
-	}
-}
-
 /* Returns whether the record was written. @data can be NULL. */
 static __always_inline bool put_enter(struct trace_array *tr, const struct open_call *open,
 				      unsigned int flags, const struct syscall_data *data, u64 now)
@@ -156,8 +97,8 @@ static __always_inline bool put_enter(struct trace_array *tr, const struct open_
 	struct syscall_enter_entry *record;
 	struct reservation res;
 
-	record = reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size, now,
-			 &res);
+	record = syscall_reserve(tr, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data) + size,
+				 SYSCALL_TRACE_CTX, now, &res);
 	if (!record)
 		return false;
 
@@ -166,10 +107,10 @@ static __always_inline bool put_enter(struct trace_array *tr, const struct open_
 	record->abi = open->abi;
 	record->flags = flags;
 	record->size = size;
-	get_arguments(open, flags, record->args);
+	syscall_current_args(open->abi, flags & SYSCALL_REC_SECCOMP, record->args);
 	if (size)
 		memcpy(record->data, data->bytes, size);
-	commit(&res);
+	syscall_commit(&res);
 
 	return true;
 }
@@ -183,7 +124,8 @@ static __always_inline bool put_exit(struct trace_array *tr, const struct open_c
 	struct syscall_exit_entry *record;
 	struct reservation res;
 
-	record = reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size, now, &res);
+	record = syscall_reserve(tr, TRACE_SYSCALL_EXIT, offsetof(typeof(*record), data) + size,
+				 SYSCALL_TRACE_CTX, now, &res);
 	if (!record)
 		return false;
 
@@ -196,7 +138,7 @@ static __always_inline bool put_exit(struct trace_array *tr, const struct open_c
 	record->ret = result;
 	if (size)
 		memcpy(record->data, data->bytes, size);
-	commit(&res);
+	syscall_commit(&res);
 
 	return true;
 }
@@ -213,7 +155,7 @@ static noinline int write_enter(struct trace_array *tr, const struct open_call *
 	unsigned int guard;
 
 	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
-		get_arguments(open, flags, args);
+		syscall_current_args(open->abi, flags & SYSCALL_REC_SECCOMP, args);
 		data = fresh_data(syscall);
 		guard = fgraph_hide_calls();
 		syscall_capture(data, &syscall_abis[open->abi], call, args,
@@ -225,17 +167,44 @@ static noinline int write_enter(struct trace_array *tr, const struct open_call *
 	return put_enter(tr, open, flags, data, now) ? flags : -ENOSPC;
 }
 
+/**
+ * struct error_place - where a call's error came from
+ * @origin: for syscall-origin, or 0
+ * @file: for syscall-checks, or NULL
+ * @line: in @file
+ */
+struct error_place {
+	unsigned long	origin;
+	const char	*file;
+	unsigned int	line;
+};
+
+static void add_check(struct syscall_data *data, const struct error_place *place)
+{
+	struct syscall_item *item = (void *)data->bytes;
+	int size = snprintf(item->bytes, SYSCALL_MAX_CHECK, "%s:%u", place->file, place->line);
+
+	if (size < SYSCALL_MAX_CHECK) {
+		*item = (struct syscall_item){ .arg = SYSCALL_ITEM_CHECK, .size = size };
+		data->size = sizeof(*item) + size;
+	}
+}
+
 static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		       long result, unsigned long origin, u64 duration, u64 now)
+		       long result, const struct error_place *place, u64 duration, u64 now)
 {
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	struct syscall_data *data = NULL;
 	unsigned int guard;
 
-	if (origin) {
+	if (place) {
 		data = fresh_data(syscall);
-		syscall_capture_origin(data, origin);
-		flags |= SYSCALL_REC_ORIGIN;
+		if (place->file)
+			add_check(data, place);
+		if (place->origin) {
+			syscall_capture_origin(data, place->origin);
+			flags |= SYSCALL_REC_ORIGIN;
+		}
 	} else if ((syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
 		   (syscall_table[open->index].flags & CALL_GIVES_FD) &&
 		   !(flags & SYSCALL_REC_SECCOMP)) {
@@ -250,23 +219,22 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 
 /* Write the pending records of a call that has ended, and run error_trigger if it failed. */
 static void finish(struct trace_array *tr, const struct open_call *open, unsigned int flags,
-		   long result, unsigned long origin, u64 duration, u64 now)
+		   long result, const struct error_place *place, u64 duration, u64 now)
 {
 	struct trace_errors *errors = &tr->graph->errors;
 	bool written = true, failed;
 	unsigned long irqs;
 
-	if (syscall_abis[open->abi].short_regs)
-		result = (int)result;
+	result = syscall_result(open->abi, result);
 	/* Without a type, a large result can pass for an int's error. */
 	if (!IS_ERR_VALUE(result))
-		origin = 0;
+		place = NULL;
 
 	failed = IS_ERR_VALUE(result) && trace_errors_match(errors, result) &&
 		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);
 
 	if (likely(open->state == WRITTEN)) {
-		written = write_exit(tr, open, flags, result, origin, duration, now);
+		written = write_exit(tr, open, flags, result, place, duration, now);
 	} else if (open->state == WRITTEN_IN_PART || failed || (flags & SYSCALL_REC_SECCOMP)) {
 		/* An interrupt's event between the two records would split their line in two. */
 		local_irq_save(irqs);
@@ -274,7 +242,7 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 			write_enter(tr, open, flags | SYSCALL_REC_REPEAT, now);
 		else if (open->state == PENDING)
 			written = write_enter(tr, open, flags, now) >= 0;
-		written = written && write_exit(tr, open, flags, result, origin, duration, now);
+		written = written && write_exit(tr, open, flags, result, place, duration, now);
 		local_irq_restore(irqs);
 	}
 
@@ -302,6 +270,19 @@ static noinline int inner_entry(struct trace_array *tr, struct fgraph_entry *ent
 
 	return task->track.root &&
 	       error_track_enter(&task->track, syscall_origin_pool(tr), entry) != TRACK_SKIP;
+}
+
+/* A call begins under syscall-origin or syscall-checks. */
+static noinline void watch_errors(struct trace_array *tr, struct fgraph_entry *entry, u32 options)
+{
+	struct syscall_task *task = syscall_task_of(entry->state);
+
+	if ((options & SYSCALL_OPT_CHECKS) && READ_ONCE(tr->graph->syscall.listening)) {
+		task->checked = task->open.serial;
+		error_trail_begin();
+	}
+	if ((options & SYSCALL_OPT_ORIGIN) && syscall_origin_pool(tr))
+		error_track_begin(&task->track, syscall_origin_pool(tr), entry);
 }
 
 static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
@@ -347,29 +328,58 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 		return 0;
 
 	task->open = open;
-	if (unlikely(options & SYSCALL_OPT_ORIGIN) && !(call->flags & CALL_NEVER_FAILS) &&
-	    syscall_origin_pool(tr))
-		error_track_begin(&task->track, syscall_origin_pool(tr), entry);
+	if (unlikely(options & (SYSCALL_OPT_ORIGIN | SYSCALL_OPT_CHECKS)) &&
+	    !(call->flags & CALL_NEVER_FAILS))
+		watch_errors(tr, entry, options);
 	return 1;
 }
 
-/* A return during a call that has a chain. Returns the origin, once the call has failed. */
-static noinline unsigned long tracked_return(struct trace_array *tr, struct error_track *track,
-					     struct ftrace_graph_ret *trace)
+/* The check that decided the errno itself, which is the first of a cause's. */
+static noinline void find_check(struct trace_array *tr, struct syscall_task *task, long result,
+				struct error_place *place)
+{
+	struct error_chain *chain = task->track.chain.level ? &task->track.chain : NULL;
+	struct error_cause cause __uninitialized;
+
+	if (IS_ERR_VALUE(result) && task->checked == task->open.serial &&
+	    error_cause_find(&cause, result, chain ? syscall_origin_pool(tr) : NULL, chain)) {
+		place->file = cause.checks[0].file;
+		place->line = cause.checks[0].line;
+	}
+}
+
+/* The end of a call that began under syscall-origin, or that ends under syscall-checks. */
+static noinline void finish_watched(struct trace_array *tr, struct syscall_task *task,
+				    struct ftrace_graph_ret *trace)
 {
 	struct chain_pool *pool = syscall_origin_pool(tr);
-	unsigned long origin;
+	struct error_place place = { };
 
-	if (!error_track_leave(track, pool, trace))
-		return 0;
+	if (READ_ONCE(tr->graph->syscall.listening))
+		find_check(tr, task, syscall_result(task->open.abi, trace->retval), &place);
 
-	origin = chain_origin(pool, &track->chain);
-	if (!origin && IS_ERR_VALUE(trace->retval))
-		trace_graph_count(tr, GRAPH_STAT_CHAIN_LOST);
-	error_track_end(track, pool);
+	if (task->track.root) {
+		place.origin = chain_origin(pool, &task->track.chain);
+		if (!place.origin && IS_ERR_VALUE(trace->retval))
+			trace_graph_count(tr, GRAPH_STAT_CHAIN_LOST);
+		error_track_end(&task->track, pool);
+	}
 
 	/* If the option was turned off during the call, part of it went unseen. */
-	return tr->graph->syscall.flags.val & SYSCALL_OPT_ORIGIN ? origin : 0;
+	if (!(tr->graph->syscall.flags.val & SYSCALL_OPT_ORIGIN))
+		place.origin = 0;
+
+	finish(tr, &task->open, 0, trace->retval, place.origin || place.file ? &place : NULL,
+	       trace->rettime - trace->calltime, trace->rettime);
+}
+
+/* A return during a call that has a chain, or the call's own. */
+static noinline void tracked_return(struct trace_array *tr, struct syscall_task *task,
+				    struct ftrace_graph_ret *trace)
+{
+	error_track_leave(&task->track, syscall_origin_pool(tr), trace);
+	if (!trace->depth)
+		finish_watched(tr, task, trace);
 }
 
 static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
@@ -378,20 +388,20 @@ static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 	u64 duration = trace->rettime - trace->calltime;
 	struct trace_array *tr = gops->private;
 	struct open_call *open = &task->open;
-	unsigned long origin = 0;
 
 	if (unlikely(task->track.root || task->track.ignored)) {
-		origin = tracked_return(tr, &task->track, trace);
-		if (trace->depth)
-			return;
+		tracked_return(tr, task, trace);
+		return;
 	}
 
 	/* The fast path: a success that reads the same in 32 and 64 bits needs no finish(). */
 	if (likely(open->state == WRITTEN && trace->retval <= INT_MAX &&
 		   !(tr->graph->syscall.flags.val & SYSCALL_OPT_FD_PATH)))
 		put_exit(tr, open, 0, NULL, trace->retval, duration, trace->rettime);
+	else if (IS_ENABLED(CONFIG_ERROR_SITES) && unlikely(tr->graph->syscall.listening))
+		finish_watched(tr, task, trace);
 	else
-		finish(tr, open, 0, trace->retval, origin, duration, trace->rettime);
+		finish(tr, open, 0, trace->retval, NULL, duration, trace->rettime);
 }
 
 static void syscall_abandon(struct fgraph_task_state *state, struct fgraph_ops *gops)
@@ -432,7 +442,7 @@ void syscall_refused(void *data, bool has_result)
 
 	now = fgraph_clock();
 	open.serial = now;
-	finish(tr, &open, flags, result, 0, 0, now);
+	finish(tr, &open, flags, result, NULL, 0, now);
 }
 
 void syscall_set_callbacks(struct fgraph_ops *gops)

@@ -11,6 +11,7 @@
  *   capture.c           copies of what the arguments point to, for those records
  *   print.c, decode*.c  records to text, on reading
  *   filter.c            set_syscall_filter and the other files
+ *   failure*            the failure tracer, which shares the table and the decoder
  */
 #ifndef _FGRAPH_SYSCALL_SYSCALL_H
 #define _FGRAPH_SYSCALL_SYSCALL_H
@@ -162,6 +163,7 @@ struct syscall_item {
 
 #define SYSCALL_ITEM_RESULT	SYSCALL_NR_ARGS
 #define SYSCALL_ITEM_ORIGIN	(SYSCALL_NR_ARGS + 1)
+#define SYSCALL_ITEM_CHECK	(SYSCALL_NR_ARGS + 2)	/* "file:line" */
 
 #define ITEM_CUT		BIT(0)	/* the string or buffer goes on */
 #define ITEM_MORE		BIT(1)	/* so does the list, after this item */
@@ -175,6 +177,7 @@ struct syscall_item {
 #define SYSCALL_MAX_IOVEC	8
 #define SYSCALL_MAX_BUF_SIZE	1024
 #define SYSCALL_MAX_FD_PATH	256
+#define SYSCALL_MAX_CHECK	128
 
 /**
  * struct syscall_data - a record's data while it is collected
@@ -207,6 +210,7 @@ void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry 
 unsigned long syscall_decode_origin(const struct syscall_exit_entry *record);
 
 /* print.c */
+void syscall_print_header(struct seq_file *m);
 int syscall_print_init(void);
 
 /* record.c */

@@ -89,9 +89,32 @@ static int prepare(struct trace_array *tr, u32 options)
 	return hook_set(&syscall->gops, &syscall->filter, options);
 }
 
+static int set_listening(struct trace_syscall *syscall, bool on)
+{
+	int ret = 0;
+
+	if (on == syscall->listening)
+		return 0;
+
+	if (on) {
+		ret = error_sites_listen(&syscall->listener);
+		WRITE_ONCE(syscall->listening, !ret);
+	} else {
+		/* A callback that has seen the flag may be asking for a cause. */
+		WRITE_ONCE(syscall->listening, false);
+		synchronize_rcu();
+		error_sites_unlisten(&syscall->listener);
+	}
+	return ret;
+}
+
 static int syscall_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 {
-	if (bit != SYSCALL_OPT_ORIGIN || !tr->graph->syscall.data)
+	if (!tr->graph->syscall.data)
+		return 0;
+	if (bit == SYSCALL_OPT_CHECKS)
+		return set_listening(&tr->graph->syscall, set);
+	if (bit != SYSCALL_OPT_ORIGIN)
 		return 0;
 
 	return prepare(tr, set ? old | bit : old & ~bit);
@@ -102,6 +125,7 @@ static void release(struct trace_array *tr)
 	struct trace_syscall *syscall = &tr->graph->syscall;
 
 	unregister_ftrace_graph(&syscall->gops);
+	set_listening(syscall, false);
 	/* Unlike ftrace_free_filter(), this leaves the ops fit to be used again. */
 	ftrace_set_filter(&syscall->gops.ops, NULL, 0, 1);
 	free_percpu(syscall->data);
@@ -118,6 +142,8 @@ static int syscall_start(struct trace_array *tr)
 	syscall->gops.private = tr;
 	syscall->data = alloc_percpu(struct syscall_data);
 	ret = syscall->data ? prepare(tr, syscall->flags.val) : -ENOMEM;
+	if (!ret)
+		ret = set_listening(syscall, syscall->flags.val & SYSCALL_OPT_CHECKS);
 	if (!ret)
 		ret = trace_graph_register(tr, &syscall->gops, NULL);
 	if (!ret && IS_ENABLED(CONFIG_SECCOMP))
@@ -142,15 +168,6 @@ static void syscall_stop(struct trace_array *tr)
 static struct tracer_flags *syscall_flags(struct trace_array *tr)
 {
 	return &tr->graph->syscall.flags;
-}
-
-static void syscall_print_header(struct seq_file *m)
-{
-	struct trace_iterator *iter = m->private;
-
-	if (!iter->snapshot)
-		trace_graph_print_losses(m, iter->tr);
-	trace_default_header(m);
 }
 
 static struct tracer syscall_tracer __tracer_data = {

@@ -35,6 +35,8 @@ enum trace_refusal {
 	TRACE_REFUSAL_NO_SNAPSHOT,
 	TRACE_REFUSAL_POOL_SIZE,
 	TRACE_REFUSAL_POOL_BUSY,
+	TRACE_REFUSAL_NO_SITES,
+	TRACE_REFUSAL_NO_CHECKS,
 };
 
 void trace_refuse(struct trace_array *tr, const char *where, const char *what,

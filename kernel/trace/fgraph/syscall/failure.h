@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * The failure tracer: one record for each failure. <linux/trace_failure.h> has its layout.
+ *
+ *   failure_tracer.c   starting and stopping, and the options
+ *   failure_filter.c   which errors count as failures
+ *   failure_graph.c    finding failed calls as a user of the graph core
+ *   failure_light.c    finding them from the error sites alone
+ *   failure_probes.c   finding the errors that are no call's result
+ *   failure_notes.c    where a path walk stopped, and what went to descriptor 2
+ *   failure_record.c   from a struct failure to a record
+ *   failure_stack.c    telling the architecture's entry code from a call's own frames
+ *   failure_print.c    records to text, on reading
+ */
+#ifndef _FGRAPH_SYSCALL_FAILURE_H
+#define _FGRAPH_SYSCALL_FAILURE_H
+
+#include <linux/trace_failure.h>
+
+#include "record.h"
+
+struct chain_level;
+struct qstr;
+
+/* Limits, which the manual states */
+#define FAILURE_MAX_DATA	SYSCALL_MAX_DATA
+#define FAILURE_MAX_CHAIN	96
+#define FAILURE_MAX_MESSAGE	512
+#define FAILURE_MAX_IOVEC	32UL
+#define FAILURE_MAX_WORDS	80	/* of a call's name, or of what a request was */
+
+/**
+ * struct failure_call - the system call that a record belongs to
+ * @start: when it began, or 0 if that is not known
+ * @calls: how many the task has begun, with this one; or 0
+ * @nr: its number
+ * @abi: how it was made
+ * @index: in syscall_table
+ */
+struct failure_call {
+	u64		start;
+	u32		calls;
+	int		nr;
+	unsigned int	abi;
+	unsigned int	index;
+};
+
+/**
+ * struct failure - what its finder knows of a failure. Pointers can be NULL.
+ * @call: the call to show
+ * @kind: how the error arrived
+ * @error: negative, or 0 for a signal from seccomp
+ * @flags: for the record
+ * @duration: of the call
+ * @args: the call's registers
+ * @peer: stands for the second argument, which is an address of @args[2] bytes
+ * @other: the pid of the task that made the call, unless that is the current one
+ * @field: where the error was kept
+ * @decided_here: the current context may have passed the site that decided it
+ * @chain: of the root that has just returned
+ * @link: the first link of the graph's chain for the error
+ * @message: for %FAILURE_ITEM_MESSAGE
+ * @request: for %FAILURE_ITEM_REQUEST
+ */
+struct failure {
+	struct failure_call	call;
+	enum failure_kind	kind;
+	int			error;
+	unsigned int		flags;
+	u64			duration;
+	const unsigned long	*args;
+	const void		*peer;
+	pid_t			other;
+	const void		*field;
+	bool			decided_here;
+	struct error_chain	*chain;
+	struct chain_level	*link;
+	const char		*message;
+	const char		*request;
+};
+
+/**
+ * struct failure_scratch - one CPU's room for a record. Interrupts are off while it is used.
+ * @items: the record's data
+ * @cause: from the error sites
+ * @copies: of what the arguments point to
+ * @enter: the call with those, as the decoder takes it
+ */
+struct failure_scratch {
+	struct trace_seq	items;
+	struct error_cause	cause;
+	struct syscall_data	copies;
+	u8			enter[sizeof(struct syscall_enter_entry) + SYSCALL_MAX_DATA]
+				__aligned(sizeof(long));
+};
+
+static __always_inline void failure_set_call(struct failure_call *call, unsigned int abi, int nr)
+{
+	call->nr = nr;
+	call->abi = abi;
+	call->index = syscall_index(abi, nr);
+}
+
+/* The call that the current task's registers name. */
+static __always_inline void failure_identify(struct failure_call *call)
+{
+	struct pt_regs *regs = current_pt_regs();
+
+	failure_set_call(call, syscall_current_abi(regs), syscall_get_nr(current, regs));
+}
+
+/* failure_filter.c: what a call is to this tracer, by its place in syscall_table */
+#define FAILURE_CALL_RETRIES	BIT(0)	/* its EAGAIN means "try again" */
+#define FAILURE_CALL_WRITE	BIT(1)
+#define FAILURE_CALL_WRITEV	BIT(2)
+#define FAILURE_CALL_GETSOCKOPT	BIT(3)
+
+extern u8 failure_call_traits[SYSCALL_MAX_CALLS];
+void failure_filter_init(void);
+bool failure_passes(struct trace_array *tr, const struct failure_call *call, int error);
+bool failure_counts(struct trace_array *tr, const struct failure_call *call, int error);
+bool failure_request_counts(struct trace_array *tr, const struct failure_call *call, int error,
+			    pid_t pid);
+bool failure_current_call(struct trace_array *tr, struct failure_call *call);
+
+/* failure_graph.c */
+void failure_set_callbacks(struct fgraph_ops *gops);
+bool failure_open_call(struct trace_array *tr, struct failure_call *call);
+struct chain_level *failure_recent_link(struct trace_array *tr, int error);
+
+/* failure_light.c */
+void failure_set_listener(struct trace_failure *failure);
+
+/* failure_probes.c */
+int failure_attach_probes(struct trace_array *tr);
+void failure_detach_probes(struct trace_array *tr);
+
+/* failure_notes.c */
+void failure_note_path(void *data, const char *path, const struct qstr *last, unsigned int flags,
+		       int error);
+void failure_note_stderr(struct trace_array *tr, const struct failure_call *call,
+			 const unsigned long *args, size_t written);
+
+/* failure_record.c */
+struct failure_entry *failure_reserve(struct trace_array *tr, const struct failure_call *call,
+				      enum failure_kind kind, int error, unsigned int size,
+				      struct reservation *res);
+void failure_record(struct trace_array *tr, const struct failure *failure);
+
+/* failure_stack.c */
+void failure_find_entry_code(void);
+bool failure_is_entry_code(unsigned long address);
+
+/* failure_print.c */
+int failure_print_init(void);
+
+#endif /* _FGRAPH_SYSCALL_FAILURE_H */

@@ -1,0 +1,231 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The errors that are no call's result: each has a tracepoint, and a probe here.
+ */
+#include <linux/aio_abi.h>
+#include <linux/netlink.h>
+#include <linux/tcp.h>
+#include <net/ipv6.h>
+#include <trace/events/aio.h>
+#include <trace/events/io_uring.h>
+#include <trace/events/namei.h>
+#include <trace/events/netlink.h>
+#include <trace/events/seccomp.h>
+#include <trace/events/sock.h>
+
+#include "failure.h"
+
+/* A call that the task is no longer in is given its number in the first ABI. */
+#define NATIVE_ABI	0
+
+/* seccomp keeps a call from reaching its function, so the graph never sees it. */
+static void seccomp_refused(void *data, bool has_result)
+{
+	unsigned long args[SYSCALL_NR_ARGS];
+	struct failure failure = { .kind = FAILURE_SECCOMP, .args = args };
+	struct trace_array *tr = data;
+	long result;
+
+	if (!ftrace_trace_task(tr))
+		return;
+
+	failure_identify(&failure.call);
+	if (has_result) {
+		result = syscall_result(failure.call.abi,
+					syscall_get_return_value(current, current_pt_regs()));
+		if (!IS_ERR_VALUE(result))
+			return;
+		failure.error = result;
+	}
+
+	if (failure_passes(tr, &failure.call, failure.error)) {
+		syscall_current_args(failure.call.abi, true, args);
+		failure_record(tr, &failure);
+	}
+}
+
+static void netlink_request_failed(void *data, int error, const struct netlink_ext_ack *extack)
+{
+	unsigned long args[SYSCALL_NR_ARGS];
+	struct failure failure = {
+		.kind		= FAILURE_NETLINK,
+		.error		= error,
+		.args		= args,
+		.decided_here	= true,
+		.message	= extack ? extack->_msg : NULL,
+	};
+	struct trace_array *tr = data;
+
+	if (!failure_current_call(tr, &failure.call) || !failure_passes(tr, &failure.call, error))
+		return;
+
+	failure.link = failure_recent_link(tr, error);
+	syscall_current_args(failure.call.abi, false, args);
+	failure_record(tr, &failure);
+}
+
+union peer_address {
+	struct sockaddr_in	v4;
+	struct sockaddr_in6	v6;
+};
+
+/* Whether the error of @sk has ended a connect(), before the peer acknowledged anything. */
+static bool connect_has_failed(struct sock *sk)
+{
+	return IS_ENABLED(CONFIG_INET) && (sk->sk_family == AF_INET || sk->sk_family == AF_INET6) &&
+	       sk->sk_type == SOCK_STREAM && sk->sk_protocol == IPPROTO_TCP &&
+	       sk->sk_socket && READ_ONCE(sk->sk_socket->state) == SS_CONNECTING &&
+	       READ_ONCE(sk->sk_state) == TCP_CLOSE && !tcp_sk(sk)->bytes_acked &&
+	       /* With Fast Open, it may have been a send that began the connection. */
+	       !tcp_sk(sk)->syn_fastopen && !tcp_sk(sk)->syn_data && sk->sk_dport;
+}
+
+/* Returns the address's size. getname() would lock the socket, which a probe cannot do. */
+static size_t get_peer(struct sock *sk, union peer_address *peer)
+{
+	memset(peer, 0, sizeof(*peer));
+#if IS_ENABLED(CONFIG_IPV6)
+	if (sk->sk_family == AF_INET6) {
+		peer->v6.sin6_family = AF_INET6;
+		peer->v6.sin6_port = sk->sk_dport;
+		peer->v6.sin6_addr = sk->sk_v6_daddr;
+		peer->v6.sin6_scope_id = ipv6_iface_scope_id(&sk->sk_v6_daddr,
+							     READ_ONCE(sk->sk_bound_dev_if));
+		return sizeof(peer->v6);
+	}
+#endif
+	peer->v4.sin_family = AF_INET;
+	peer->v4.sin_port = sk->sk_dport;
+	peer->v4.sin_addr.s_addr = sk->sk_daddr;
+	return sizeof(peer->v4);
+}
+
+static void sock_error_taken(void *data, struct sock *sk, int error, const int *field)
+{
+	unsigned long args[SYSCALL_NR_ARGS];
+	struct failure failure = {
+		.kind = FAILURE_SOCKET, .error = error, .args = args, .field = field,
+	};
+	struct trace_array *tr = data;
+	union peer_address peer;
+
+	if (!failure_current_call(tr, &failure.call))
+		return;
+
+	/* socketcall() has the descriptor in memory, so it is shown as it is. */
+	syscall_current_args(failure.call.abi, false, args);
+	if ((failure_call_traits[failure.call.index] & FAILURE_CALL_GETSOCKOPT) &&
+	    field == &sk->sk_err && connect_has_failed(sk)) {
+		failure_set_call(&failure.call, NATIVE_ABI, __NR_connect);
+		failure.peer = &peer;
+		args[1] = 0;
+		args[2] = get_peer(sk, &peer);
+	}
+
+	if (failure_passes(tr, &failure.call, error))
+		failure_record(tr, &failure);
+}
+
+/* Fills in @failure for a request that the task @pid made with the call @nr, if it counts. */
+static bool request_counts(struct trace_array *tr, struct failure *failure, int nr, pid_t pid,
+			   long result)
+{
+	*failure = (struct failure){ .kind = FAILURE_REQUEST, .error = result };
+	failure_set_call(&failure->call, NATIVE_ABI, nr);
+	failure->decided_here = in_task() && pid == current->pid;
+	failure->other = failure->decided_here ? 0 : pid;
+
+	return IS_ERR_VALUE(result) && failure_request_counts(tr, &failure->call, result, pid);
+}
+
+/* The arguments are known only while the submitter is still in that call. */
+static void record_request(struct trace_array *tr, const struct failure *request)
+{
+	unsigned long args[SYSCALL_NR_ARGS];
+	struct failure failure = *request;
+	struct failure_call call = { };
+
+	if (!failure.other && failure_current_call(tr, &call) && call.index == failure.call.index) {
+		syscall_current_args(call.abi, false, args);
+		failure.args = args;
+		failure.call = call;
+	}
+	failure_record(tr, &failure);
+}
+
+static void aio_failed(void *data, unsigned long id, const struct aio_origin *origin,
+		       const struct io_event *event)
+{
+	static const char * const names[] = {
+		[IOCB_CMD_PREAD] = "PREAD", [IOCB_CMD_PWRITE] = "PWRITE",
+		[IOCB_CMD_FSYNC] = "FSYNC", [IOCB_CMD_FDSYNC] = "FDSYNC", [IOCB_CMD_POLL] = "POLL",
+		[IOCB_CMD_PREADV] = "PREADV", [IOCB_CMD_PWRITEV] = "PWRITEV",
+	};
+	const char *name = origin->opcode < ARRAY_SIZE(names) ? names[origin->opcode] : NULL;
+	char request[FAILURE_MAX_WORDS];
+	struct failure failure;
+
+	if (!request_counts(data, &failure, __NR_io_submit, origin->pid, event->res))
+		return;
+
+	snprintf(request, sizeof(request), "%s, fd %u, user_data 0x%llx", name ?: "?", origin->fd,
+		 event->data);
+	failure.request = request;
+	failure.field = &event->res;
+	record_request(data, &failure);
+}
+
+static noinline void io_uring_failed(struct trace_array *tr, struct io_kiocb *req)
+{
+	char request[FAILURE_MAX_WORDS];
+	struct failure failure;
+
+	if (!request_counts(tr, &failure, __NR_io_uring_enter, req->task->pid, req->cqe.res))
+		return;
+
+	/* The completion's flags have taken the descriptor's place by now. */
+	snprintf(request, sizeof(request), "%s, user_data 0x%llx", io_uring_get_opcode(req->opcode),
+		 req->cqe.user_data);
+	failure.request = request;
+	failure.field = &req->cqe.res;
+	record_request(tr, &failure);
+}
+
+/* Without @req, the result is one that a program has chosen, or one of many for a request. */
+static void io_uring_complete(void *data, void *ctx, void *req, u64 user_data, int result,
+			      unsigned int flags, u64 extra1, u64 extra2)
+{
+	if (unlikely(result < 0) && req)
+		io_uring_failed(data, req);
+}
+
+#define ATTACH(config, name, probe)	\
+	(IS_ENABLED(config) ? register_trace_##name(probe, tr) : 0)
+#define DETACH(config, name, probe)	\
+	((void)(IS_ENABLED(config) ? unregister_trace_##name(probe, tr) : 0))
+
+/* Also after only some were attached. Returns when no probe is running. */
+void failure_detach_probes(struct trace_array *tr)
+{
+	unregister_trace_path_walk_failed(failure_note_path, tr);
+	DETACH(CONFIG_SECCOMP, seccomp_refused, seccomp_refused);
+	DETACH(CONFIG_NET, netlink_request_failed, netlink_request_failed);
+	DETACH(CONFIG_NET, sock_error_taken, sock_error_taken);
+	DETACH(CONFIG_AIO, aio_failed, aio_failed);
+	DETACH(CONFIG_IO_URING, io_uring_complete, io_uring_complete);
+	tracepoint_synchronize_unregister();
+}
+
+int failure_attach_probes(struct trace_array *tr)
+{
+	int ret = register_trace_path_walk_failed(failure_note_path, tr) ?:
+		  ATTACH(CONFIG_SECCOMP, seccomp_refused, seccomp_refused) ?:
+		  ATTACH(CONFIG_NET, netlink_request_failed, netlink_request_failed) ?:
+		  ATTACH(CONFIG_NET, sock_error_taken, sock_error_taken) ?:
+		  ATTACH(CONFIG_AIO, aio_failed, aio_failed) ?:
+		  ATTACH(CONFIG_IO_URING, io_uring_complete, io_uring_complete);
+
+	if (ret)
+		failure_detach_probes(tr);
+	return ret;
+}

@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * From a struct failure to a record.
+ *
+ * The items are put together in a trace_seq, because that is what the decoder
+ * writes to. The arguments come last, and get the room that the rest leaves.
+ */
+#include <linux/pid_namespace.h>
+
+#include "../errors/chain.h"
+#include "failure.h"
+
+/* What the checks have to leave for the arguments. */
+#define ROOM_FOR_ARGS		1024
+/* What an argument has to leave for each later one, so that a long path cannot crowd it out. */
+#define ROOM_FOR_NUMBER		96
+#define ROOM_FOR_TEXT		320
+
+/* Only the checks and the arguments can be too long, so the rest is added without a test. */
+static_assert(FAILURE_MAX_DATA <= PAGE_SIZE);
+static_assert(FAILURE_MAX_CHAIN * sizeof(u64) + 2 * CHAIN_LEAVES * sizeof(struct failure_leaf) +
+	      FAILURE_MAX_MESSAGE + 256 < FAILURE_MAX_DATA - ROOM_FOR_ARGS);
+
+static void *next_byte(struct trace_seq *s)
+{
+	return s->buffer + s->seq.len;
+}
+
+static void append(struct trace_seq *s, const void *bytes, size_t size)
+{
+	memcpy(next_byte(s), bytes, size);
+	s->seq.len += size;
+}
+
+static struct failure_item *begin_item(struct trace_seq *s, enum failure_item_type type)
+{
+	struct failure_item *item = next_byte(s);
+
+	item->type = type;
+	s->seq.len += sizeof(*item);
+	return item;
+}
+
+static void end_item(struct trace_seq *s, struct failure_item *item)
+{
+	item->size = next_byte(s) - (void *)item->bytes;
+}
+
+static void add_text(struct trace_seq *s, enum failure_item_type type, const char *text, size_t max)
+{
+	struct failure_item *item;
+
+	if (!text)
+		return;
+
+	item = begin_item(s, type);
+	append(s, text, strnlen(text, max));
+	end_item(s, item);
+}
+
+static void append_address(struct trace_seq *s, u64 address)
+{
+	append(s, &address, sizeof(address));
+}
+
+/* The calls that @level keeps before its open one. */
+static void add_leaves(struct trace_seq *s, enum failure_item_type type, struct chain_pool *pool,
+		       struct chain_level *level)
+{
+	struct failure_item *item;
+	unsigned int n;
+
+	if (!level || !level->count)
+		return;
+
+	item = begin_item(s, type);
+	for (n = level->count - min_t(unsigned int, level->count, CHAIN_LEAVES);
+	     n != level->count; n++) {
+		const struct chain_call *call = chain_call_at(pool, level, n);
+		const struct failure_leaf leaf = { call->func, call->retval };
+
+		append(s, &leaf, sizeof(leaf));
+	}
+	end_item(s, item);
+}
+
+/* The first @links links from @link on. If there are too many, the last is still the origin. */
+static void add_chain(struct trace_seq *s, struct chain_pool *pool, struct chain_level *link,
+		      unsigned int links)
+{
+	struct failure_item *item = begin_item(s, FAILURE_ITEM_CHAIN);
+	bool is_origin;
+	unsigned int n;
+
+	for (n = 1; ; n++, link = link->down) {
+		is_origin = !link->down || !link->down->error;
+		if (is_origin || n == links || n < FAILURE_MAX_CHAIN)
+			append_address(s, chain_open_call(pool, link)->func);
+		if (is_origin || n == links)
+			break;
+	}
+	end_item(s, item);
+
+	/* A link that only passed the error on has kept no calls. */
+	if (is_origin) {
+		add_leaves(s, FAILURE_ITEM_BEFORE, pool, link);
+		add_leaves(s, FAILURE_ITEM_CALLS, pool, link->down);
+	}
+}
+
+/* Returns whether the stack has any frame beyond the entry code. */
+static bool add_stack(struct trace_seq *s, const struct error_cause *cause)
+{
+	struct failure_item *item;
+	unsigned int n = 0;
+
+	/* A return address is past its call, which can be the function's last instruction. */
+	while (n < cause->nr_stack && failure_is_entry_code(cause->stack[n] - 1))
+		n++;
+	if (n == cause->nr_stack)
+		return false;
+
+	item = begin_item(s, FAILURE_ITEM_CHAIN);
+	for (; n < cause->nr_stack; n++)
+		append_address(s, cause->stack[n] - 1);
+	end_item(s, item);
+	return true;
+}
+
+/* Adds the best chain that is known, and returns the flags for it. @cause can be NULL. */
+static unsigned int add_origin(struct trace_seq *s, struct chain_pool *pool,
+			       const struct failure *failure, const struct error_cause *cause)
+{
+	if (cause && !cause->links) {
+		if (add_stack(s, cause))
+			return FAILURE_CHAIN_IS_STACK;
+		/* The graph's chain would name the function that only read the field. */
+		if (cause->flags & FAILURE_FROM_FIELD)
+			return 0;
+	}
+
+	if (failure->link)
+		add_chain(s, pool, failure->link, cause ? cause->links : 0);
+	return 0;
+}
+
+static bool append_string(struct trace_seq *s, const char *string)
+{
+	int room = FAILURE_MAX_DATA - ROOM_FOR_ARGS - (int)s->seq.len;
+	ssize_t length = room > 0 ? strscpy(next_byte(s), string, room) : -E2BIG;
+
+	s->seq.len += length < 0 ? 0 : length + 1;
+	return length >= 0;
+}
+
+static bool add_check(struct trace_seq *s, const struct error_check *check)
+{
+	const struct failure_check head = { .line = check->line, .outcome = check->outcome };
+	struct failure_item *item = begin_item(s, FAILURE_ITEM_CHECK);
+	bool fits;
+
+	append(s, &head, sizeof(head));
+	fits = append_string(s, check->file) && append_string(s, check->function) &&
+	       append_string(s, check->text) && append_string(s, check->given) &&
+	       append_string(s, check->callee);
+	end_item(s, item);
+	return fits;
+}
+
+/* If they do not all fit, those furthest from the first cause are left out. */
+static void add_checks(struct trace_seq *s, const struct error_cause *cause)
+{
+	unsigned int start = s->seq.len, first = 0, n = 0;
+
+	while (n < cause->nr_checks) {
+		if (!add_check(s, &cause->checks[n++])) {
+			s->seq.len = start;
+			n = ++first;
+		}
+	}
+}
+
+/* The call as the syscall tracer would have recorded it. */
+static const struct syscall_enter_entry *capture(struct trace_array *tr,
+						 struct failure_scratch *scratch,
+						 const struct failure *failure)
+{
+	const struct syscall *call = &syscall_table[failure->call.index];
+	struct syscall_enter_entry *enter = (void *)scratch->enter;
+	struct syscall_data *copies = &scratch->copies;
+
+	enter->nr = failure->call.nr;
+	enter->abi = failure->call.abi;
+	memcpy(enter->args, failure->args, sizeof(enter->args));
+
+	copies->size = 0;
+	if (call->flags & (CALL_HAS_COPIES | CALL_HAS_FDS))
+		syscall_capture(copies, &syscall_abis[enter->abi], call, enter->args,
+				READ_ONCE(tr->graph->syscall.buf_size), true);
+
+	if (failure->peer) {
+		struct syscall_item *item = (void *)copies->bytes + copies->size;
+
+		*item = (struct syscall_item){ .arg = 1, .size = enter->args[2] };
+		memcpy(item->bytes, failure->peer, item->size);
+		copies->size += sizeof(*item) + item->size;
+		/* The program's own pointer is not known, and must only not be NULL. */
+		enter->args[1] = 1;
+	}
+
+	enter->size = copies->size;
+	memcpy(enter->data, copies->bytes, copies->size);
+	return enter;
+}
+
+static unsigned int room_for(enum syscall_arg kind)
+{
+	if (kind == ARG_END)
+		return 0;
+	return kind < ARG_FD ? ROOM_FOR_NUMBER : ROOM_FOR_TEXT;
+}
+
+static void add_args(struct trace_seq *s, const struct syscall *call,
+		     const struct syscall_enter_entry *enter)
+{
+	unsigned int arg, end = FAILURE_MAX_DATA;
+	struct failure_item *item;
+
+	for (arg = 0; arg < SYSCALL_NR_ARGS; arg++)
+		end -= room_for(call->args[arg]);
+
+	for (arg = 0; arg < SYSCALL_NR_ARGS && call->args[arg] != ARG_END &&
+		      s->seq.len + sizeof(*item) < FAILURE_MAX_DATA; arg++) {
+		end += room_for(call->args[arg]);
+		item = begin_item(s, FAILURE_ITEM_ARG);
+		if (!syscall_decode_arg(s, enter, arg, end)) {
+			s->seq.len -= sizeof(*item);
+			break;
+		}
+
+		/* The decoder cuts only strings. */
+		s->seq.len = min_t(size_t, s->seq.len, FAILURE_MAX_DATA);
+		end_item(s, item);
+	}
+}
+
+static bool find_cause(struct trace_array *tr, const struct failure *failure,
+		       struct error_cause *cause)
+{
+	if (!tr->graph->failure.checks)
+		return false;
+
+	if (failure->field && error_cause_of_field(cause, failure->error, failure->field))
+		return true;
+
+	return failure->decided_here &&
+	       error_cause_find(cause, failure->error,
+				failure->chain ? tr->graph->errors.pool : NULL, failure->chain);
+}
+
+/* Reserve a record with @size bytes of data, and fill in the rest. NULL if it was refused. */
+struct failure_entry *failure_reserve(struct trace_array *tr, const struct failure_call *call,
+				      enum failure_kind kind, int error, unsigned int size,
+				      struct reservation *res)
+{
+	struct failure_entry *record;
+	u64 now = fgraph_clock();
+
+	record = syscall_reserve(tr, TRACE_FAILURE, offsetof(typeof(*record), data) + size,
+				 in_task() ? SYSCALL_TRACE_CTX : tracing_gen_ctx_dec(), now, res);
+	if (!record)
+		return NULL;
+
+	record->start = call->start ?: now;
+	record->duration = 0;
+	record->calls = call->calls;
+	record->nr = call->nr;
+	record->abi = call->abi;
+	record->error = -error;
+	record->kind = kind;
+	record->flags = tr->graph->failure.light ? FAILURE_LIGHT : 0;
+	record->size = size;
+	return record;
+}
+
+/* @task is NULL if it has ended. Returns whether the record was written. */
+static bool write_record(struct trace_array *tr, const struct failure *failure,
+			 struct task_struct *task)
+{
+	struct failure_scratch *scratch = this_cpu_ptr(tr->graph->failure.scratch);
+	const struct syscall *call = &syscall_table[failure->call.index];
+	struct trace_seq *s = &scratch->items;
+	unsigned int flags = failure->flags;
+	struct error_cause *cause;
+	struct failure_entry *record;
+	struct reservation res;
+
+	/* This comes first, since reading the arguments can pass error sites. */
+	cause = find_cause(tr, failure, &scratch->cause) ? &scratch->cause : NULL;
+
+	trace_seq_init(s);
+	add_text(s, FAILURE_ITEM_COMM, task ? task->comm : NULL, TASK_COMM_LEN);
+	add_text(s, FAILURE_ITEM_NAME, call->name, FAILURE_MAX_WORDS);
+	add_text(s, FAILURE_ITEM_REQUEST, failure->request, FAILURE_MAX_WORDS);
+	add_text(s, FAILURE_ITEM_MESSAGE, failure->message, FAILURE_MAX_MESSAGE);
+	flags |= add_origin(s, tr->graph->errors.pool, failure, cause);
+	if (cause) {
+		flags |= cause->flags;
+		add_checks(s, cause);
+	}
+	if (failure->args)
+		add_args(s, call, capture(tr, scratch, failure));
+
+	record = failure_reserve(tr, &failure->call, failure->kind, failure->error, s->seq.len,
+				 &res);
+	if (!record)
+		return false;
+
+	if (failure->other)
+		record->ent.pid = failure->other;
+	if (!failure->call.start && cause && cause->time && !failure->field)
+		record->start = cause->time;
+	record->duration = failure->duration;
+	record->flags |= flags;
+	memcpy(record->data, s->buffer, s->seq.len);
+	syscall_commit(&res);
+
+	/* failure-light does not watch context switches, which is where names are saved. */
+	if (task && (tr->graph->failure.light || task != current))
+		tracing_record_cmdline(task);
+	return true;
+}
+
+/**
+ * failure_record - write the record of a failure, and run error_trigger
+ * @tr: the instance, whose filters have let the failure through
+ * @failure: what is known of it
+ *
+ * Context: Any but an NMI, with preemption off.
+ */
+void failure_record(struct trace_array *tr, const struct failure *failure)
+{
+	unsigned int guard = fgraph_hide_calls();
+	unsigned long irqs;
+	bool written;
+
+	/* A request can be completed by an interrupt, which would use the same scratch room. */
+	local_irq_save(irqs);
+	if (likely(!failure->other)) {
+		written = write_record(tr, failure, current);
+	} else {
+		rcu_read_lock();
+		written = write_record(tr, failure, find_task_by_pid_ns(failure->other, &init_pid_ns));
+		rcu_read_unlock();
+	}
+	local_irq_restore(irqs);
+	fgraph_show_calls(guard);
+
+	if (written)
+		trace_errors_fire(&tr->graph->errors, tr);
+}

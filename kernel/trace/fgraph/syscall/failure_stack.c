@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A stack begins in the architecture's entry code, which is the same for every
+ * system call and says nothing of a failure. Most of that code has sections of
+ * its own. The rest is known by name.
+ */
+#include <linux/kallsyms.h>
+#include <asm/sections.h>
+
+#include "failure.h"
+
+static const char * const entry_names[] = {
+	/* x86 */
+	"x64_sys_call", "x32_sys_call", "ia32_sys_call", "do_int80_emulation",
+	/* arm64 */
+	"do_el0_svc", "do_el0_svc_compat", "el0_svc_common", "invoke_syscall",
+	/* RISC-V */
+	"check_syscall_nr", "ret_from_syscall",
+	/* arm */
+	"ret_fast_syscall", "__sys_trace_return",
+};
+
+/* Where those functions are, and the compiler's clones of them. */
+static struct {
+	unsigned long	start;
+	unsigned long	size;
+} entry_text[ARRAY_SIZE(entry_names)] __read_mostly;
+static unsigned int nr_entry_text __read_mostly;
+
+static int note_symbol(void *data, const char *name, struct module *mod, unsigned long address)
+{
+	unsigned long offset;
+	size_t length;
+	int i;
+
+	for (i = 0; i < ARRAY_SIZE(entry_names); i++) {
+		length = name[0] == entry_names[i][0] ? str_has_prefix(name, entry_names[i]) : 0;
+		if (!length || (name[length] && name[length] != '.'))
+			continue;
+
+		entry_text[nr_entry_text].start = address;
+		kallsyms_lookup_size_offset(address, &entry_text[nr_entry_text].size, &offset);
+		return ++nr_entry_text == ARRAY_SIZE(entry_text);
+	}
+	return 0;
+}
+
+/* Before the first failure_is_entry_code(). Under trace_types_lock. */
+void failure_find_entry_code(void)
+{
+	static bool found;
+
+	if (!found)
+		kallsyms_on_each_symbol(note_symbol, NULL);
+	found = true;
+}
+
+static bool is_between(unsigned long address, const char *start, const char *end)
+{
+	return address >= (unsigned long)start && address < (unsigned long)end;
+}
+
+bool failure_is_entry_code(unsigned long address)
+{
+	unsigned int i;
+
+	if (is_between(address, __entry_text_start, __entry_text_end) ||
+	    is_between(address, __noinstr_text_start, __noinstr_text_end))
+		return true;
+
+	for (i = 0; i < nr_entry_text; i++) {
+		if (address - entry_text[i].start < entry_text[i].size)
+			return true;
+	}
+	return false;
+}

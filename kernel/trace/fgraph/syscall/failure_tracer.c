@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Starting and stopping the failure tracer, and its options.
+ */
+#include "../tracefs/refusal.h"
+#include "failure.h"
+
+/* The options that decide what the tracer registers. */
+#define FAILURE_OPT_MODE	(FAILURE_OPT_LIGHT | FAILURE_OPT_CHECKS)
+
+static int hook_functions(struct trace_array *tr)
+{
+	struct trace_failure *failure = &tr->graph->failure;
+	int ret;
+
+	trace_errors_set_pool(tr, trace_errors_new_pool(tr, 0));
+	if (!tr->graph->errors.pool)
+		return -ENOMEM;
+
+	failure_set_callbacks(&failure->gops);
+	failure->gops.private = tr;
+	ret = trace_graph_register(tr, &failure->gops, NULL);
+	if (ret)
+		trace_errors_set_pool(tr, NULL);
+	else
+		tracing_start_cmdline_record();
+	return ret;
+}
+
+static void unhook_functions(struct trace_array *tr)
+{
+	tracing_stop_cmdline_record();
+	unregister_ftrace_graph(&tr->graph->failure.gops);
+	trace_errors_set_pool(tr, NULL);
+}
+
+/* The listener comes first and goes last, since the callbacks and the probes ask for causes. */
+static int start_with(struct trace_array *tr, u32 options)
+{
+	struct trace_failure *failure = &tr->graph->failure;
+	int ret = 0;
+
+	failure->light = options & FAILURE_OPT_LIGHT;
+	failure->checks = options & FAILURE_OPT_CHECKS;
+	failure->scratch = alloc_percpu(struct failure_scratch);
+	if (!failure->scratch)
+		return -ENOMEM;
+
+	if (failure->checks) {
+		failure_find_entry_code();
+		failure_set_listener(failure);
+		ret = error_sites_listen(&failure->listener);
+	}
+	if (ret)
+		goto free;
+
+	ret = failure->light ? 0 : hook_functions(tr);
+	if (ret)
+		goto unlisten;
+
+	ret = failure_attach_probes(tr);
+	if (!ret)
+		return 0;
+
+	if (!failure->light)
+		unhook_functions(tr);
+unlisten:
+	if (failure->checks)
+		error_sites_unlisten(&failure->listener);
+free:
+	free_percpu(failure->scratch);
+	failure->scratch = NULL;
+	return ret;
+}
+
+static int failure_start(struct trace_array *tr)
+{
+	return start_with(tr, tr->graph->failure.flags.val);
+}
+
+static void failure_stop(struct trace_array *tr)
+{
+	struct trace_failure *failure = &tr->graph->failure;
+
+	/* A change of mode can fail so that neither mode runs. */
+	if (!failure->scratch)
+		return;
+
+	failure_detach_probes(tr);
+	if (!failure->light)
+		unhook_functions(tr);
+	if (failure->checks)
+		error_sites_unlisten(&failure->listener);
+	free_percpu(failure->scratch);
+	failure->scratch = NULL;
+}
+
+static struct tracer failure_tracer;
+
+static int failure_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
+{
+	u32 options = set ? old | bit : old & ~bit;
+	int ret;
+
+	if ((options & FAILURE_OPT_MODE) == FAILURE_OPT_LIGHT) {
+		trace_refuse(tr, "fgraph", "failure-light",
+			     IS_ENABLED(CONFIG_ERROR_SITES) ? TRACE_REFUSAL_NO_CHECKS :
+							      TRACE_REFUSAL_NO_SITES);
+		return -EINVAL;
+	}
+
+	if (!((options ^ old) & FAILURE_OPT_MODE) || tr->current_trace != &failure_tracer)
+		return 0;
+
+	failure_stop(tr);
+	ret = start_with(tr, options);
+	if (ret)
+		start_with(tr, old);
+	return ret;
+}
+
+static struct tracer_flags *failure_flags(struct trace_array *tr)
+{
+	return &tr->graph->failure.flags;
+}
+
+static struct tracer failure_tracer __tracer_data = {
+	.name		= "failure",
+	.init		= failure_start,
+	.reset		= failure_stop,
+	.print_header	= syscall_print_header,
+	.set_flag	= failure_set_flag,
+	.flags		= &top_graph.failure.flags,
+	.instance_flags	= failure_flags,
+	.allow_instances = true,
+	.uses_graph	= true,
+};
+
+/* The Makefile puts this after the syscall tracer's, which makes the table. */
+static int __init failure_tracer_init(void)
+{
+	if (!syscall_table)
+		return -ENODEV;
+
+	failure_filter_init();
+	return failure_print_init() ?: register_tracer(&failure_tracer);
+}
+core_initcall(failure_tracer_init);
