@@ -6,28 +6,49 @@
  */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
+#include <elf.h>
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/bpf.h>
+#include <linux/capability.h>
+#include <linux/dm-ioctl.h>
 #include <linux/filter.h>
+#include <linux/futex.h>
+#include <linux/if_tun.h>
+#include <linux/keyctl.h>
+#include <linux/loop.h>
+#include <linux/netlink.h>
+#include <linux/nsfs.h>
+#include <linux/perf_event.h>
 #include <linux/seccomp.h>
+#include <netinet/tcp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/fanotify.h>
+#include <sys/inotify.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/prctl.h>
+#include <sys/ptrace.h>
+#include <sys/quota.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/swap.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/uio.h>
 #include <sys/un.h>
 #include <sys/wait.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "../kselftest.h"
@@ -36,6 +57,10 @@
 #define UNKNOWN_NR	9999
 #define BLOCKED_THREADS	300
 #define ENDLESS_SIZE	65536
+#define X32_BIT		0x40000000
+
+/* Bit 32, in a register that has one */
+#define HIGH_BIT	((unsigned long)(1ULL << 32))
 
 static char *self;
 static int pipe_fds[2];
@@ -136,6 +161,159 @@ static void sockets(void)
 	syscall(SYS_bind, 50, &un, offsetof(struct sockaddr_un, sun_path) + 9);
 	strcpy(un.sun_path, "/no/socket");
 	syscall(SYS_sendto, 50, "hi", 2, 0, &un, sizeof(un));
+}
+
+/* A call that fails early, or that is configured out, faults none of its strings in. */
+static void touch_everything(void)
+{
+	if (mlockall(MCL_CURRENT))
+		err(1, "mlockall");
+}
+
+static void requests(void)
+{
+	static const unsigned int numbers[] = {
+		TCGETS, TCSETS, FIONREAD, BLKGETSIZE64, LOOP_SET_FD, SIOCGIFINDEX, TUNSETIFF,
+		DM_TABLE_LOAD, NS_GET_PARENT, PERF_EVENT_IOC_ENABLE,
+		_IOR('f', 1, long) /* FS_IOC_GETFLAGS */, _IOWR(0xe7, 0x34, int), _IO(0xe7, 0),
+	};
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(numbers); i++)
+		syscall(SYS_ioctl, -1, numbers[i], 0L);
+}
+
+static void options(void)
+{
+	static const int pairs[][2] = {
+		{ SOL_SOCKET, SO_ATTACH_FILTER }, { SOL_IP, IP_TRANSPARENT },
+		{ SOL_IPV6, IPV6_V6ONLY }, { SOL_TCP, TCP_NODELAY },
+		{ SOL_NETLINK, NETLINK_EXT_ACK }, { SOL_TCP, 999 }, { 999, 1 },
+	};
+	unsigned int i;
+	int one = 1;
+
+	for (i = 0; i < ARRAY_SIZE(pairs); i++) {
+		syscall(SYS_setsockopt, -1, pairs[i][0], pairs[i][1], &one, sizeof(one));
+		syscall(SYS_getsockopt, -1, pairs[i][0], pairs[i][1], NULL, NULL);
+	}
+	syscall(SYS_socket, AF_NETLINK, SOCK_STREAM, NETLINK_GENERIC);
+}
+
+static void commands(void)
+{
+	union bpf_attr map = {
+		.map_type = BPF_MAP_TYPE_LPM_TRIE, .key_size = 8, .value_size = 4,
+		.map_flags = BPF_F_NO_PREALLOC,
+	};
+	uint64_t limit[2] = { ~0ULL, 5 };
+	int priority = 100;
+
+	touch_everything();
+	syscall(SYS_prctl, PR_SET_NAME, "renamed", 0L, 0L, 0L);
+	syscall(SYS_prctl, PR_CAPBSET_READ, (long)CAP_SYS_ADMIN, 0L, 0L, 0L);
+	syscall(SYS_prctl, PR_CAP_AMBIENT, (long)PR_CAP_AMBIENT_IS_SET, (long)CAP_NET_RAW, 0L, 0L);
+	syscall(SYS_bpf, BPF_MAP_CREATE, &map, sizeof(map));
+	syscall(SYS_bpf, BPF_OBJ_GET, NULL, 0);
+	syscall(SYS_keyctl, KEYCTL_GET_KEYRING_ID, (long)KEY_SPEC_THREAD_KEYRING, 0L, 0L, 0L);
+	syscall(SYS_add_key, "nope", "name", NULL, 0L, KEY_SPEC_THREAD_KEYRING);
+	syscall(SYS_ptrace, (long)PTRACE_SEIZE, -1L, 0L, 0L);
+	syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, NULL);
+	syscall(SYS_setns, -1, CLONE_NEWNET);
+	syscall(SYS_unshare, (long)(CLONE_NEWUTS | CLONE_PIDFD));
+	syscall(SYS_swapon, "/no/swap", SWAP_FLAG_DISCARD);
+	syscall(SYS_init_module, NULL, 0L, "a=1");
+	syscall(SYS_finit_module, -1, "b=2", 1);
+	syscall(SYS_setxattr, "/no/file", "user.a", "b", 1L, XATTR_REPLACE);
+	syscall(SYS_sched_setscheduler, 0, SCHED_FIFO | SCHED_RESET_ON_FORK, &priority);
+	syscall(SYS_prlimit64, 0, RLIMIT_CORE, limit, NULL);
+	syscall(SYS_inotify_add_watch, -1, "/", IN_MODIFY | IN_ONLYDIR);
+	syscall(SYS_futex, &priority, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+	fcntl(-1, F_SETFL, O_NONBLOCK);
+}
+
+/* The last calls use a descriptor that is open, so that it has a path. */
+static void new_mounts(void)
+{
+	struct mount_attr attr = {
+		.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOATIME, .attr_clr = MOUNT_ATTR__ATIME,
+		.propagation = MS_PRIVATE,
+	};
+
+	touch_everything();
+	dup2(syscall(SYS_fsopen, "tmpfs", FSOPEN_CLOEXEC), 50);
+	syscall(SYS_fsconfig, 50, FSCONFIG_SET_STRING, "size", "bogus", 0);
+	syscall(SYS_fsconfig, 50, FSCONFIG_SET_FLAG, "ro", NULL, 0);
+	syscall(SYS_fsconfig, 50, FSCONFIG_SET_BINARY, "blob", "a\0bcd", 3);
+	syscall(SYS_fsconfig, 50, FSCONFIG_SET_PATH, "path", "/no/path", AT_FDCWD);
+	syscall(SYS_fsconfig, 50, FSCONFIG_CMD_CREATE, NULL, NULL, 0);
+	syscall(SYS_fsmount, 50, FSMOUNT_CLOEXEC, MOUNT_ATTR_NODEV | MOUNT_ATTR_NOEXEC);
+	syscall(SYS_move_mount, -1, "", AT_FDCWD, "/no/place", MOVE_MOUNT_F_EMPTY_PATH);
+	syscall(SYS_open_tree, AT_FDCWD, "/no/tree", OPEN_TREE_CLONE | AT_RECURSIVE);
+	syscall(SYS_fspick, AT_FDCWD, "/no/mount", FSPICK_CLOEXEC);
+	syscall(SYS_mount_setattr, AT_FDCWD, "/no/mount", AT_RECURSIVE, &attr, sizeof(attr));
+
+	dup2(open_path("/dev/null", O_RDONLY), 51);
+	syscall(SYS_fsconfig, -1, FSCONFIG_SET_FD, "fd", NULL, 51);
+	syscall(SYS_fsconfig, -1, FSCONFIG_SET_BINARY, "length", NULL, 51);
+}
+
+/* Arguments that are easy to read with the wrong width, sign or owner. */
+static void widths(void)
+{
+	int one = 1;
+
+	touch_everything();
+	dup2(open_path("/dev/null", O_RDONLY), 51);
+	syscall(SYS_pidfd_getfd, -1, 51, 0);
+	syscall(SYS_close_range, 51, ~0U, CLOSE_RANGE_CLOEXEC);
+	syscall(SYS_quotactl, QCMD(Q_GETQUOTA, GRPQUOTA), "/no/disk", 7, NULL);
+	fanotify_mark(-1, FAN_MARK_ADD, FAN_OPEN | 1ULL << 40, AT_FDCWD, "/no/mark");
+	syscall(SYS_fchownat, AT_FDCWD, "/no/file", -2, -1, 0);
+	syscall(SYS_readlinkat, AT_FDCWD, "/no/link", NULL, -1);
+	sync_file_range(-1, 5000000000LL, 1, 0);
+
+	/* mount() looks at the high half, and the others do not. */
+	syscall(SYS_mount, NULL, "/no/place", NULL, HIGH_BIT | MS_BIND, NULL);
+	syscall(SYS_setns, -1, HIGH_BIT | CLONE_NEWNS);
+	syscall(SYS_ioctl, -1, HIGH_BIT | FIONBIO, 0L);
+	syscall(SYS_process_mrelease, -1, HIGH_BIT | 2);
+	syscall(SYS_setsockopt, -1, SOL_SOCKET, SO_MARK, &one, HIGH_BIT | sizeof(one));
+}
+
+/* Unless x32 is built in and switched on, this fails with ENOSYS. Prints whether it did. */
+static void x32(void)
+{
+	puts(syscall(X32_BIT | SYS_getppid) < 0 ? "off" : "on");
+}
+
+/* A ptracer turns its child's close(1234567) into close(7654321). */
+static void rewritten(void)
+{
+	unsigned long regs[64];
+	struct iovec iov = { regs, sizeof(regs) };
+	pid_t child = fork();
+	unsigned int i;
+	int status;
+
+	if (!child) {
+		if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) || raise(SIGSTOP))
+			_exit(1);
+		syscall(SYS_close, 1234567L);
+		_exit(0);
+	}
+
+	while (waitpid(child, &status, 0) == child && WIFSTOPPED(status)) {
+		if (ptrace(PTRACE_GETREGSET, child, NT_PRSTATUS, &iov))
+			err(1, "PTRACE_GETREGSET");
+		for (i = 0; i < iov.iov_len / sizeof(*regs) && regs[i] != 1234567; i++)
+			continue;
+		if (i < iov.iov_len / sizeof(*regs)) {
+			regs[i] = 7654321;
+			ptrace(PTRACE_SETREGSET, child, NT_PRSTATUS, &iov);
+		}
+		ptrace(PTRACE_SYSCALL, child, NULL, NULL);
+	}
 }
 
 /* A server and its client, on loopback. */
@@ -422,7 +600,9 @@ int main(int argc, char **argv)
 		CASE(files), CASE(memory_and_signals), CASE(sockets), CASE(converse), CASE(hostile),
 		CASE(cold_pages), CASE(overwrite), CASE(crowd), CASE(threads), CASE(forks),
 		CASE(thread_exec), CASE(interrupted), CASE(refused), CASE(vsyscall), CASE(nothing),
-		CASE(overwrite_beside_cold), CASE(splice_bits), CASE(unended_word),
+		CASE(overwrite_beside_cold), CASE(splice_bits), CASE(unended_word), CASE(requests),
+		CASE(options), CASE(commands), CASE(new_mounts), CASE(widths), CASE(x32),
+		CASE(rewritten),
 	};
 	unsigned int i;
 

@@ -7,13 +7,13 @@
  */
 #if defined(__i386__)
 enum { NR_exit_group = 252, NR_getpid = 20, NR_openat = 295, NR_ftruncate64 = 194,
-	NR_writev = 146, NR_execve = 11, NR_fcntl64 = 221 };
+	NR_writev = 146, NR_execve = 11, NR_fcntl64 = 221, NR_ioctl = 54, NR_chown16 = 182 };
 #elif defined(__arm__)
 enum { NR_exit_group = 248, NR_getpid = 20, NR_openat = 322, NR_ftruncate64 = 194,
-	NR_writev = 146, NR_execve = 11, NR_fcntl64 = 221 };
+	NR_writev = 146, NR_execve = 11, NR_fcntl64 = 221, NR_ioctl = 54, NR_chown16 = 182 };
 #elif defined(__riscv)
 enum { NR_exit_group = 94, NR_getpid = 172, NR_openat = 56, NR_ftruncate64 = 46,
-	NR_writev = 66, NR_execve = 221, NR_fcntl64 = 25 };
+	NR_writev = 66, NR_execve = 221, NR_fcntl64 = 25, NR_ioctl = 29 };
 #endif
 
 static void call(long nr, long a, long b, long c, long d)
@@ -49,6 +49,12 @@ void _start(void)
 	call(NR_getpid, 0, 0, 0, 0);
 	call(NR_openat, -100, (long)"/no/compat", 1, 0);
 	call(NR_fcntl64, -1, 1, 0, 0);
+
+	/* BLKGETSIZE64, whose number holds the size of a long */
+	call(NR_ioctl, -1, 0x80041272, 0, 0);
+#ifndef __riscv
+	call(NR_chown16, (long)"/no/compat", 0xffff, 0x10005, 0);
+#endif
 
 	/* 2^32 + 2. On arm it begins in an even register. */
 #ifdef __arm__

@@ -53,17 +53,23 @@ function compare(theirs, ours, name, word) {
 		if (!(word in a))
 			return differ("only ours has " word, theirs, ours)
 
-	# The manual lists these: what the kernel writes, and commands without names.
+	if (name ~ COMMANDS && match(theirs, /[( ][A-Z_][A-Z_0-9]+[ ,|()]/)) {
+		word = substr(theirs, RSTART + 1, RLENGTH - 2)
+		if (!(word in b) && word != "NULL")
+			return differ("only strace has the command " word, theirs, ours)
+	}
+
+	# The manual lists these: what the kernel writes, and a command's own arguments.
 	words(theirs, a, "top")
 	for (word in a)
-		if (!(word in b) && name !~ (word ~ /^"/ ? OUTPUTS : UNNAMED))
+		if (!(word in b) && name !~ (word ~ /^"/ ? OUTPUTS : COMMANDS))
 			return differ("only strace has " word, theirs, ours)
 	agreed++
 }
 
 BEGIN {
 	OUTPUTS = "^(read|pread64|readlink|readlinkat|getcwd|getrandom|recvfrom|prctl)$"
-	UNNAMED = "^(ioctl|prctl|arch_prctl|futex|getrandom|fcntl|fcntl64|clock_nanosleep|rseq)$"
+	COMMANDS = "^(ioctl|prctl|futex|futex_time64|fcntl|fcntl64)$"
 }
 FNR == 1 { side++; first = $1 }
 {
