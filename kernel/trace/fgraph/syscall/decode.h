@@ -29,10 +29,23 @@ struct decoder {
 	unsigned int		arg;
 };
 
+/* Like trace_seq_putmem(), but a few bytes that fit take no call. */
+static __always_inline void put_bytes(struct trace_seq *s, const char *bytes, size_t size)
+{
+	size_t len = s->seq.len;
+
+	if (unlikely(s->full || len + size >= s->seq.size)) {
+		trace_seq_putmem(s, bytes, size);
+		return;
+	}
+	s->seq.len = len + size;
+	memcpy(s->seq.buffer + len, bytes, size);
+}
+
 /* Unlike trace_seq_puts(), this measures a literal when it is compiled. */
 static __always_inline void put_text(struct trace_seq *s, const char *text)
 {
-	trace_seq_putmem(s, text, strlen(text));
+	put_bytes(s, text, strlen(text));
 }
 
 /* decode_value.c */

@@ -52,9 +52,9 @@ static size_t put_escaped(struct decoder *d, const u8 *bytes, size_t size, char 
 
 static void put_quoted(struct decoder *d, const u8 *bytes, size_t size, bool cut)
 {
-	trace_seq_putc(d->s, '"');
+	put_text(d->s, "\"");
 	cut |= put_escaped(d, bytes, size, '"') < size;
-	trace_seq_putc(d->s, '"');
+	put_text(d->s, "\"");
 	if (cut)
 		put_text(d->s, "...");
 }

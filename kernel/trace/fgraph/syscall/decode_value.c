@@ -59,7 +59,7 @@ static bool put_names(struct trace_seq *s, enum syscall_arg kind, u64 value)
 			continue;
 
 		if (named)
-			trace_seq_putc(s, '|');
+			put_text(s, "|");
 		put_text(s, symbol->name);
 		named |= symbol->mask;
 		if (!(value & ~named))

@@ -47,6 +47,7 @@ const char *syscall_option_name(int level, u32 option, bool getting);
 /* symbols_ioctl.c */
 struct syscall_request {
 	u32		number;
+	bool		rare;	/* shown after the other meaning of its number */
 	const char	*name;
 };
 

@@ -49,7 +49,8 @@
 
 #include "symbols.h"
 
-#define REQUEST(name)	{ name, #name }
+#define REQUEST(name)	{ name, false, #name }
+#define RARE(name)	{ name, true, #name }
 
 /* Sorted at boot. */
 static struct syscall_request requests[] __ro_after_init = {
@@ -270,12 +271,12 @@ static struct syscall_request requests[] __ro_after_init = {
 #endif
 
 	/* Other drivers' requests that have the number of one above */
-	REQUEST(PHN_NOT_OH), REQUEST(SNDCTL_TMR_START), REQUEST(SNDCTL_TMR_STOP),
-	REQUEST(SNDCTL_TMR_CONTINUE),
+	RARE(PHN_NOT_OH), RARE(SNDCTL_TMR_START), RARE(SNDCTL_TMR_STOP),
+	RARE(SNDCTL_TMR_CONTINUE),
 };
 
 /* These have the size of a long in their number, which a 32-bit program makes smaller. */
-#define NARROW(name)	{ (name) - ((sizeof(long) - sizeof(u32)) << _IOC_SIZESHIFT), #name }
+#define NARROW(name)	{ (name) - ((sizeof(long) - sizeof(u32)) << _IOC_SIZESHIFT), false, #name }
 
 static const struct syscall_request narrow_requests[] = {
 	NARROW(BLKBSZGET), NARROW(BLKBSZSET), NARROW(BLKGETSIZE64), NARROW(PERF_EVENT_IOC_ID),
@@ -323,7 +324,7 @@ static int __init compare_requests(const void *left, const void *right)
 
 	if (a->number != b->number)
 		return a->number < b->number ? -1 : 1;
-	return strcmp(a->name, b->name);
+	return a->rare - b->rare ?: strcmp(a->name, b->name);
 }
 
 /* This runs before any program can. */

@@ -3,13 +3,40 @@
  * Printing bytes that a traced program chose, so that they stay text.
  */
 #include <linux/ctype.h>
-#include <linux/minmax.h>
+#include <linux/kernel.h>
+#include <asm/unaligned.h>
 
 #include "escape.h"
 
-static bool is_plain(u8 byte, char quote)
+/* Whether every byte of @word is printable ASCII, and none is '"', '\' or @quote. */
+static bool is_plain_word(unsigned long word, char quote)
 {
-	return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != quote;
+	/* Adding to bytes of seven bits carries into their top bit, and no further. */
+	unsigned long good = ~word & ~(word + REPEAT_BYTE(1)) & (word + REPEAT_BYTE(0x80 - ' '));
+
+	good &= (word ^ REPEAT_BYTE('"')) + REPEAT_BYTE(0x7f);
+	good &= (word ^ REPEAT_BYTE('\\')) + REPEAT_BYTE(0x7f);
+	good &= (word ^ REPEAT_BYTE((u8)quote)) + REPEAT_BYTE(0x7f);
+	return !(~good & REPEAT_BYTE(0x80));
+}
+
+/* How many of the first @size bytes need no escape. */
+static size_t count_plain(const u8 *bytes, size_t size, char quote)
+{
+	const size_t step = sizeof(long);
+	size_t i = 0;
+
+	/* The last word overlaps the one before it. */
+	while (size >= step && i < size) {
+		size_t at = min(i, size - step);
+
+		if (!is_plain_word(get_unaligned((const unsigned long *)(bytes + at)), quote))
+			break;
+		i = at + step;
+	}
+	while (i < size && is_plain_word(REPEAT_BYTE(bytes[i]), quote))
+		i++;
+	return i;
 }
 
 /* An octal escape has all three digits only if @digit_next would be taken for one of them. */
@@ -42,13 +69,12 @@ size_t trace_seq_escaped(struct trace_seq *s, const u8 *bytes, size_t size, char
 	size_t i = 0;
 
 	while (i < size && trace_seq_used(s) < end) {
-		size_t start = i, stop = i + min_t(size_t, size - i, end - trace_seq_used(s));
+		size_t room = end - trace_seq_used(s);
+		size_t plain = count_plain(bytes + i, min(size - i, room), quote);
 
-		while (i < stop && is_plain(bytes[i], quote))
-			i++;
-
-		if (i > start) {
-			trace_seq_putmem(s, bytes + start, i - start);
+		if (plain) {
+			trace_seq_putmem(s, bytes + i, plain);
+			i += plain;
 		} else {
 			put_escape(s, bytes[i], i + 1 < size && isodigit(bytes[i + 1]));
 			i++;
