@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 #
-# make [O=dir]; make install [DESTDIR=dir] [PREFIX=/usr]
+# make [O=dir]; make check; make install [DESTDIR=dir] [PREFIX=/usr]
 
 PREFIX		?= /usr/local
 O		?= .
@@ -18,25 +18,34 @@ OWN_CFLAGS	= -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 $(INCLUDES) \
 # Each folder's Makefile adds to "objects". cmds/main.c says what the folders are for.
 FOLDERS		:= cmds report live dat model util
 objects		:=
-include $(FOLDERS:%=%/Makefile)
+test_objects	:=
+include $(FOLDERS:%=%/Makefile) tests/Makefile
 
 SOURCES		:= $(objects:.o=.c)
 # The rules and the records that the command shares with the kernel
 SHARED		:= $(addprefix ../../../kernel/trace/fgraph/,types/value.h types/clone.h \
 		     errors/echo.h errors/irq_edge.h) ../../../include/uapi/linux/trace_failure.h
-HEADERS		:= $(wildcard $(FOLDERS:%=%/*.h)) $(SHARED)
+HEADERS		:= $(wildcard $(FOLDERS:%=%/*.h) tests/*.h) $(SHARED)
 OBJECTS		:= $(objects:%=$(O)/%)
+TEST_OBJECTS	:= $(addprefix $(O)/,$(test_objects) $(filter report/% model/% util/%,$(objects)))
 
-.PHONY: all install uninstall clean libraries sparse
+.PHONY: all check install uninstall clean libraries sparse
 all: $(O)/fgraph
 
 libraries:
 	@$(PKG_CONFIG) --print-errors --exists $(LIBRARIES) || \
 		{ echo "On Debian: apt install $(DEBIAN_PACKAGES)" >&2; exit 1; }
-	@mkdir -p $(FOLDERS:%=$(O)/%)
+	@mkdir -p $(FOLDERS:%=$(O)/%) $(O)/tests
 
 $(O)/fgraph: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $$($(PKG_CONFIG) --libs $(LIBRARIES))
+
+$(O)/units: $(TEST_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^
+
+.INTERMEDIATE: $(O)/units
+check: $(O)/units
+	$(O)/units
 
 $(O)/%.o: %.c $(HEADERS) $(MAKEFILE_LIST) | libraries
 	$(CC) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
@@ -57,4 +66,4 @@ uninstall:
 	rm -f "$(BINARY)" "$(MANUAL)" "$(COMPLETION)"
 
 clean:
-	rm -f $(O)/fgraph $(OBJECTS)
+	rm -f $(O)/fgraph $(O)/units $(OBJECTS) $(TEST_OBJECTS)

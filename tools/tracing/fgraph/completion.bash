@@ -20,7 +20,7 @@ _fgraph() {
 
 	case $COMP_CWORD:${COMP_WORDS[1]} in
 	1:*) options='why record report --help --version' ;;
-	*:why) options='--errno --first --full --source --json --pid --all --help' ;;
+	*:why) options='--errno --first --full --light --source --verbose --json --pid --all --help' ;;
 	*:record) options='--output --graph --limit --depth --min-time --pid --all --help' ;;
 	*:report) options='--tree --errors --top --sort --flame --perfetto --min-time --help' ;;
 	esac

@@ -6,8 +6,9 @@
  *   live/     the running kernel: instances, the tasks to trace, types and source lines
  *   dat/      reading and writing trace.dat
  *   report/   one file for each kind of output
- *   model/    records, calls, error chains, symbols and types; it does no I/O
+ *   model/    records, calls, chains, failures and their ranking, types; it does no I/O
  *   util/     messages, memory, hash tables, escaping and output files
+ *   tests/    unit tests, which need no kernel
  *
  * A folder may use only those to its right, so report/, live/ and dat/ do not use each other:
  *
@@ -23,11 +24,14 @@ static const char help[] =
 	"       fgraph record [OPTION]... -o FILE (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph report FILE [OPTION]...\n"
 	"\n"
-	"why: show each system call that fails, and the kernel function that its error came from.\n"
+	"why: show the system calls that fail, and the check in the kernel that refused each.\n"
+	"The likeliest culprit is last; with -p or -a, they are printed as they come.\n"
 	"  -e, --errno ERRNO     only these: EINVAL,EIO or 22 or '!ENOENT'\n"
 	"      --first           stop at the first failure\n"
 	"      --full            show all that the call did\n"
+	"      --light           hook no function: cheap enough to leave on\n"
 	"      --source VMLINUX  show the origin's lines that name the errno\n"
+	"  -v, --verbose         also show the routine failures that programs get over\n"
 	"      --json            print JSON\n"
 	"\n"
 	"record: write the kernel's calls to a trace.dat.\n"
@@ -52,7 +56,7 @@ static const char help[] =
 	"\n"
 	"Examples:\n"
 	"  fgraph why -- mount -t tmpfs -o size=bogus none /mnt\n"
-	"  fgraph why -a -e EIO --first\n"
+	"  fgraph why --light -a -e EIO\n"
 	"  fgraph record -g vfs_write --min-time 1ms -p 1234 -o slow.dat\n"
 	"  fgraph report slow.dat --top\n"
 	"\n"

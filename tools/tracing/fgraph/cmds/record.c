@@ -144,7 +144,7 @@ static void record_pages(void)
 	instance_add_stats(instance, &trace, &recording.stats);
 	comms = instance_read(NULL, "saved_cmdlines");
 	trace_add_comms(&trace, comms);
-	instances_remove();
+	instance_remove();
 	target_release_signals();
 	free(comms);
 	free(page);
@@ -198,12 +198,20 @@ int command_record(int argc, char **argv)
 	FILE *out;
 
 	parse_arguments(argc, argv);
+	/* The file must not depend on the locale. A report escapes what it has to. */
+	text_allow_utf8();
+	if (output_is_stdout(output_path))
+		target_divert_output();
 	target_prepare(argv + optind);
 	out = output_open(output_path);
 	trace_init_live(&trace);
 
 	target_catch_signals();
 	record_pages();
+	/* There is nothing to keep, so an old file stays. */
+	if (target_never_ran())
+		return target_finish();
+
 	progress_allow(true);
 	calls = scan_records();
 	dat_write(&recording, out);

@@ -96,6 +96,8 @@ int command_report(int argc, char **argv)
 	if (is_same_file(path, output_path))
 		die("%s is the recording itself. Name another file to write", output_path);
 
+	if (report == &flame_report || report == &perfetto_report)
+		text_allow_utf8();
 	dat_open(&trace, path);
 	if (!trace.layout.entry_id || !trace.layout.exit_id)
 		die("%s is from a kernel without function_graph, and has no calls", path);

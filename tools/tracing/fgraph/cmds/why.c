@@ -1,34 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * fgraph why: setting the two instances up, and pairing their records.
+ * fgraph why: the options, and handing each record to the part that wants it.
  */
-#include <errno.h>
-#include <fcntl.h>
 #include <getopt.h>
 #include <unistd.h>
 
-#include "../live/live.h"
 #include "commands.h"
 #include "why.h"
 
+/* Records are read in batches so far apart. With nothing to do, it sleeps until one comes. */
 #define PERIOD_MS	20
-/* How many rounds a failure and its cause wait for each other */
-#define MAX_WAIT_ROUNDS	5
-/* How many more rounds a cause is kept while the reading of failures lags behind */
-#define MAX_LAG		50
-/* Reads of trace_pipe in one round are limited, so that a flood starves nothing else. */
-#define READS_PER_ROUND	256
+#define IDLE_MS		1000
 
-/* Leave out the errors that are routine. The last four numbers are restarts. */
-#define DEFAULT_ERRORS	"!EAGAIN !EINPROGRESS !512 !513 !514 !516"
+/* Before a failure is printed, its program has this long to complain of it. */
+#define HOLD_NS		300000000ULL
 
-static struct strings errors;
-static bool first_only, full, json;
-static const char *vmlinux;
+/* The man page states this limit. */
+#define MAX_NETLINK	16
 
-static struct trace trace;
-static struct instance *graph, *calls;
-static struct failure *waiting, **waiting_end = &waiting;
+static struct why why;
+static struct context context = { .log_has = kernel_log_has };
 
 static void parse_arguments(int argc, char **argv)
 {
@@ -36,8 +27,10 @@ static void parse_arguments(int argc, char **argv)
 		{ "errno", required_argument, NULL, 'e' },
 		{ "first", no_argument, NULL, '1' },
 		{ "full", no_argument, NULL, 'f' },
+		{ "light", no_argument, NULL, 'l' },
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
+		{ "verbose", no_argument, NULL, 'v' },
 		{ "pid", required_argument, NULL, 'p' },
 		{ "all", no_argument, NULL, 'a' },
 		{ "help", no_argument, NULL, 'h' },
@@ -45,195 +38,185 @@ static void parse_arguments(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:", options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:v", options, NULL)) != -1) {
 		switch (option) {
 		case 'e':
-			add_list_option(&errors, option, optarg, "an errno, such as EINVAL");
+			if (!optarg[strspn(optarg, "!, \t\n")])
+				bad_usage("-e needs an errno, such as EINVAL");
+			strings_add(&why.errors, format("%s", optarg));
 			break;
 		case '1':
-			first_only = true;
+			why.first_only = true;
 			break;
 		case 'f':
-			full = true;
+			why.full = true;
+			break;
+		case 'l':
+			why.light = true;
 			break;
 		case 's':
-			vmlinux = optarg;
+			why.vmlinux = optarg;
 			break;
 		case 'j':
-			json = true;
+			why.json = true;
+			break;
+		case 'v':
+			why.verbose = true;
 			break;
 		default:
 			common_option(option, optarg);
 		}
 	}
+	if (why.light && why.full)
+		bad_usage("--light hooks no function, so it cannot be --full");
 }
 
-static struct instance *new_instance(const char *purpose)
-{
-	struct instance *instance = instance_create(purpose);
-	size_t i;
-
-	/* A list such as "!ENOENT" adds to the errors that are left out by default. */
-	if (!errors.count || errors.items[0][0] == '!')
-		instance_set(instance, "set_error_filter", DEFAULT_ERRORS);
-	for (i = 0; i < errors.count; i++)
-		instance_set(instance, "set_error_filter", errors.items[i]);
-	target_follow(instance);
-	return instance;
-}
-
-static void set_up(void)
-{
-	/*
-	 * A new instance inherits the top level's options. Set those that give the layout that
-	 * failure_parse() expects.
-	 */
-	static const char * const layout[] = {
-		"context-info", "noirq-info", "nolatency-format", "norecord-tgid", "noraw", "nohex",
-		"nobin",
-	};
-	size_t i;
-
-	trace_init_live(&trace);
-	trace_load_symbols(&trace);
-	if (vmlinux)
-		source_open(vmlinux, &trace);
-
-	calls = new_instance("calls");
-	instance_set(calls, "options/syscall-errors", "1");
-	instance_set(calls, "options/syscall-fd-path", "1");
-	for (i = 0; i < ARRAY_SIZE(layout); i++)
-		instance_set(calls, "trace_options", layout[i]);
-	instance_set_tracer(calls, "syscall");
-	instance_open_pipe(calls);
-
-	graph = new_instance("graph");
-	causes_start(graph, &trace, full);
-}
-
-/* The time now, by the trace's clock. All earlier records are in @instance's buffers. */
-static u64 trace_time(struct instance *instance)
-{
-	char *stats = instance_read(instance, "per_cpu/cpu0/stats");
-	char *seconds = strstr(stats, "now ts:"), *micros;
-	u64 time = ~0ULL;
-
-	if (seconds) {
-		time = strtoull(seconds + strlen("now ts:"), &micros, 10) * 1000000;
-		time = (time + strtoull(micros + !!*micros, NULL, 10)) * 1000;
-	}
-	free(stats);
-	return time;
-}
-
-/* Returns whether there may be more. */
-static bool read_failures(u64 round)
-{
-	static char text[2 * 65536 + 1];
-	static size_t used;
-	struct failure *failure;
-	char *line, *end;
-	int reads;
-
-	for (reads = 0; reads < READS_PER_ROUND; reads++) {
-		ssize_t size = read(calls->pipe, text + used, sizeof(text) - 1 - used);
-
-		if (size < 0 && errno != EAGAIN && errno != EINTR)
-			die("cannot read trace_pipe: %m");
-		if (size <= 0)
-			return false;
-
-		text[used + size] = '\0';
-		for (line = text; (end = strchr(line, '\n')); line = end + 1) {
-			*end = '\0';
-			failure = failure_parse(line);
-			if (failure) {
-				failure->round = round;
-				*waiting_end = failure;
-				waiting_end = &failure->next;
-			}
-		}
-		used = strlen(line);
-		memmove(text, line, used);
-	}
-	return true;
-}
-
+/* --first does not stop for a failure that would be folded. */
 static bool has_enough(void)
 {
-	return first_only && findings_count();
+	return why.first_only && (why.findings.keeps_folded ? why.judge.count : why.judge.unusual);
 }
 
-/* Pair the failures with their causes in order, and stop at one whose cause may yet come. */
-static void pair_up(u64 round, bool last)
+static void note_netlink(struct strings *reasons, const char *reason)
+{
+	if (reasons->count < MAX_NETLINK && !strings_have(reasons, reason))
+		strings_add(reasons, format("%s", reason));
+}
+
+static void add_message(const struct record *record, enum message_kind kind, char *text)
+{
+	char *plain, *reason;
+
+	/* What a hard interrupt says has nothing to do with the task that it landed in. */
+	if (!(record->flags & (FLAG_HARDIRQ | FLAG_NMI)))
+		context_add_message(&context, record->pid, record->time, kind, text);
+
+	if (kind == MESSAGE_NETLINK) {
+		plain = printable(text, SIZE_MAX);
+		reason = format(NETLINK_PREFIX "%s", plain);
+		note_netlink(&why.netlink, reason);
+		free(reason);
+		free(plain);
+	}
+	free(text);
+}
+
+static void add_failure(const struct record *record, struct failure *failure, struct now now)
+{
+	size_t i;
+
+	if (failure->kind == FAILURE_NOTE_PATH) {
+		context_add_walk(&context, failure);
+		return;
+	}
+	if (failure->kind == FAILURE_NOTE_STDERR) {
+		judge_add_stderr(&why.judge, failure);
+		failure_free(failure);
+		return;
+	}
+
+	failure->date = now.date - now.time + (failure->start ?: failure->time);
+	failure->tree = why.full ? trees_copy(record, failure) : NULL;
+	context_apply(&context, failure);
+	for (i = 0; i < failure->logged.count; i++) {
+		if (strings_have(&why.netlink, failure->logged.items[i]))
+			note_netlink(&why.explained, failure->logged.items[i]);
+	}
+	judge_add(&why.judge, failure);
+}
+
+/* Read the records up to a time. Returns whether there were any. */
+static bool read_records(u64 until, struct now now)
 {
 	struct failure *failure;
-	struct cause *cause;
+	enum message_kind kind;
+	struct record record;
+	int self = getpid();
+	bool any = false;
+	char *text;
 
-	while ((failure = waiting) && !has_enough()) {
-		cause = causes_take(failure);
-		if (!cause && failure->duration && !last &&
-		    round < failure->round + MAX_WAIT_ROUNDS)
-			return;
+	while (!has_enough() && trace_next(&why.trace, until, &record)) {
+		/* With --light -a, the kernel has no pid filter to leave us out. */
+		if (record.pid == self)
+			continue;
 
-		waiting = failure->next;
-		if (!waiting)
-			waiting_end = &waiting;
-		findings_add(failure, cause);
+		any = true;
+		if (record.type == why.trace.layout.failure.id) {
+			failure = failure_read(&why.trace, &record);
+			if (failure)
+				add_failure(&record, failure, now);
+			continue;
+		}
+
+		text = message_read(&record, &kind);
+		if (text)
+			add_message(&record, kind, text);
+		else if (why.full)
+			trees_add(&why.trace, &record);
 	}
+	return any;
+}
+
+/* Returns whether to go on tracing. */
+static bool wait_for_records(bool busy)
+{
+	/* A full trace can fill its buffer within the period. */
+	if (!target_wait(busy && why.full ? 0 : PERIOD_MS))
+		return false;
+	return busy || trace_has_more(&why.trace) || target_wait_for(why.instance->pipe, IDLE_MS);
 }
 
 static void watch(void)
 {
-	u64 round = 0, caught_up = 0;
-	bool more = false;
+	bool busy = true;
+	struct now now;
 
-	instance_set(graph, "tracing_on", "1");
-	instance_set(calls, "tracing_on", "1");
+	instance_set(why.instance, "tracing_on", "1");
+	why_print_start(&why);
 	target_start();
 
-	/* Failures first: their causes are then in the graph's buffer, or nearly so. */
-	while (!has_enough() && target_wait(more ? 0 : PERIOD_MS)) {
-		more = read_failures(++round);
-		causes_read(trace_time(graph), round);
-		pair_up(round, false);
-		caught_up = more ? max(caught_up, sub_or_zero(round, MAX_LAG)) : round;
-		causes_expire(sub_or_zero(caught_up, MAX_WAIT_ROUNDS));
-		progress("%llu failed calls so far", findings_count());
+	while (!has_enough() && wait_for_records(busy)) {
+		now = reader_now(why.instance);
+		busy = read_records(now.time, now);
+		if (why.streams) {
+			judge_pass(&why.judge, sub_or_zero(now.time, HOLD_NS));
+			why_print_due(&why, now.time);
+			busy |= why.judge.passed < why.judge.count;
+		} else {
+			progress("%llu failed calls so far", why.judge.count);
+		}
 	}
 
-	instance_set(calls, "tracing_on", "0");
-	instance_set(graph, "tracing_on", "0");
-	while (!has_enough() && read_failures(round))
-		;
-	if (!has_enough())
-		causes_read(~0ULL, round);
-	pair_up(round, true);
-
-	instance_add_stats(calls, &trace, NULL);
-	instance_add_stats(graph, &trace, NULL);
-	instances_remove();
+	instance_set(why.instance, "tracing_on", "0");
+	read_records(~0ULL, reader_now(why.instance));
+	instance_add_stats(why.instance, &why.trace, NULL);
+	target_survivors(why.instance, &why.survivors);
+	instance_remove();
 	target_release_signals();
 	progress_end();
 }
 
 int command_why(int argc, char **argv)
 {
-	FILE *out = stdout;
-
 	parse_arguments(argc, argv);
-	/* So that the JSON stands alone, the command's output joins the standard error. */
-	if (json) {
-		out = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
-		if (!out || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
-			die("cannot write the output: %m");
+	if (why.json) {
+		text_allow_utf8();
+		target_divert_output();
 	}
-
 	target_prepare(argv + optind);
+
+	why.streams = !target_is_command() && !why.json;
+	why.findings.by_program = why.streams;
+	why.findings.keeps_folded = why.json || why.verbose;
+	why.judge = (struct judge){
+		.findings = &why.findings, .is_command = target_is_command(),
+		.translate = errno_translated,
+	};
+
 	target_catch_signals();
-	set_up();
+	why_set_up(&why);
 	watch();
-	findings_print(&trace, out, json);
-	output_commit(out);
+	judge_finish(&why.judge, target_has_ended() ? target_finish() : STATUS_UNKNOWN);
+	why_print_end(&why);
 	return target_finish();
 }

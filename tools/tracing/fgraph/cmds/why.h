@@ -1,67 +1,67 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * fgraph why. The syscall tracer reports, as text, which calls failed. function_graph, in a
- * second instance, records their error chains. The kernel reads the clock once for both, so a
- * pid and a duration in nanoseconds tell which belong together.
+ * fgraph why. The kernel's failure tracer writes one record for each failure; model/ judges
+ * them and report/ prints them.
+ *
+ *   why.c          the options, and the loop that reads the records
+ *   why_setup.c    the instance
+ *   why_tree.c     the trees of --full
+ *   why_output.c   what is printed when, and what is said besides the findings
  */
 #ifndef FGRAPH_WHY_H
 #define FGRAPH_WHY_H
 
-#include "../model/chain.h"
+#include "../live/live.h"
+#include "../report/finding.h"
 
 /**
- * struct cause - what function_graph recorded of a failed system call
- * @pid: of the task that made the call
- * @duration: in nanoseconds
- * @chain: from the system call's function down
- * @messages: what the kernel logged meanwhile
- * @tree: the text of all its calls, with --full; otherwise NULL
- * @round: the polling round in which it was read
- * @next: in the list of causes that wait for their failure
+ * struct why - one run. The first seven members are its options.
+ * @errors: each -e
+ * @first_only: --first
+ * @full: --full
+ * @json: --json
+ * @light: --light
+ * @verbose: --verbose
+ * @vmlinux: --source, or NULL
+ * @streams: findings are printed as they come
+ * @has_sites: the kernel can name checks
+ * @trace: the records
+ * @instance: where they come from
+ * @judge: the latest failures
+ * @findings: the earlier ones
+ * @netlink: the first few reasons that netlink gave
+ * @explained: those of them that are part of a failure
+ * @survivors: the tasks that the command left running
  */
-struct cause {
-	int		pid;
-	u64		duration;
-	struct link	*chain;
-	struct strings	messages;
-	char		*tree;
-	u64		round;
-	struct cause	*next;
+struct why {
+	struct strings	errors;
+	bool		first_only;
+	bool		full;
+	bool		json;
+	bool		light;
+	bool		verbose;
+	const char	*vmlinux;
+	bool		streams;
+	bool		has_sites;
+	struct trace	trace;
+	struct instance	*instance;
+	struct judge	judge;
+	struct findings	findings;
+	struct strings	netlink;
+	struct strings	explained;
+	struct strings	survivors;
 };
 
-/**
- * struct failure - a failed system call, from a line of the syscall tracer
- * @comm: the task's name
- * @pid: its pid
- * @call: the name and the arguments
- * @error: positive; 0 if seccomp answered with a signal
- * @duration: in nanoseconds; 0 if seccomp refused the call
- * @round: the polling round in which it was read
- * @next: in the list of failures that wait for their cause
- */
-struct failure {
-	char		*comm;
-	int		pid;
-	char		*call;
-	int		error;
-	u64		duration;
-	u64		round;
-	struct failure	*next;
-};
+/* why_setup.c */
+void why_set_up(struct why *why);
 
-/* why_graph.c */
-struct instance;
-void causes_start(struct instance *instance, struct trace *trace, bool full);
-void causes_read(u64 until, u64 round);
-struct cause *causes_take(const struct failure *failure);
-void causes_expire(u64 round);
-const struct strings *netlink_reasons(void);
-void cause_free(struct cause *cause);
+/* why_tree.c */
+void trees_add(struct trace *trace, const struct record *record);
+char *trees_copy(const struct record *record, const struct failure *failure);
 
-/* why_text.c */
-struct failure *failure_parse(const char *line);
-void findings_add(struct failure *failure, struct cause *cause);
-u64 findings_count(void);
-void findings_print(struct trace *trace, FILE *out, bool json);
+/* why_output.c */
+void why_print_start(struct why *why);
+void why_print_due(struct why *why, u64 now);
+void why_print_end(struct why *why);
 
 #endif /* FGRAPH_WHY_H */

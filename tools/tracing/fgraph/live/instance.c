@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Our instances in tracefs, and the messages for when the kernel refuses something.
+ * Our instance in tracefs, and the messages for when the kernel refuses something.
  */
 #include <dirent.h>
 #include <endian.h>
@@ -19,8 +19,8 @@
 #define ALL_BUFFERS_KB	(128 * 1024)
 #define MIN_BUFFER_KB	1024
 
-static struct instance instances[2];
-static unsigned int nr_instances;
+static struct instance ours;
+static bool ours_exists;
 
 static struct tracefs_instance *handle(struct instance *instance)
 {
@@ -68,21 +68,20 @@ static void clear_leftovers(DIR *dir)
 	}
 }
 
-void instances_remove(void)
+void instance_remove(void)
 {
-	struct instance *instance;
+	if (!ours_exists)
+		return;
 
-	while (nr_instances) {
-		instance = &instances[--nr_instances];
-		while (instance->nr_cpus)
-			tracefs_cpu_close(instance->cpus[--instance->nr_cpus]);
-		close(instance->pipe);
-		close(instance->free_buffer);
-		/* Only EBUSY matters: another run may already have removed the instance. */
-		if (tracefs_instance_destroy(instance->tracefs) && errno == EBUSY)
-			message("instances/%s is in use. The next run will remove it",
-				tracefs_instance_get_name(instance->tracefs));
-	}
+	ours_exists = false;
+	while (ours.nr_cpus)
+		tracefs_cpu_close(ours.cpus[--ours.nr_cpus]);
+	close(ours.pipe);
+	close(ours.free_buffer);
+	/* Only EBUSY matters: another run may already have removed the instance. */
+	if (tracefs_instance_destroy(ours.tracefs) && errno == EBUSY)
+		message("instances/%s is in use. The next run will remove it",
+			tracefs_instance_get_name(ours.tracefs));
 }
 
 static unsigned int possible_cpus(void)
@@ -100,12 +99,12 @@ static unsigned int possible_cpus(void)
 	return count;
 }
 
-/* Create an instance, with tracing off. @purpose is "graph" or "calls". */
+/* Create our one instance, with tracing off. @purpose is "graph" or "calls". */
 struct instance *instance_create(const char *purpose)
 {
 	char *path = format("%s/instances", tracefs_tracing_dir());
 	char *name = format("fgraph-%d-%s", getpid(), purpose), *size;
-	struct instance *instance = &instances[nr_instances];
+	struct instance *instance = &ours;
 	DIR *dir = opendir(path);
 
 	if (!dir)
@@ -120,8 +119,8 @@ struct instance *instance_create(const char *purpose)
 	if (!instance->tracefs)
 		die("cannot make %s/%s: %m", path, name);
 
-	if (!nr_instances++)
-		atexit(instances_remove);
+	ours_exists = true;
+	atexit(instance_remove);
 	instance->pipe = -1;
 	instance->free_buffer = tracefs_instance_file_open(instance->tracefs, "free_buffer",
 							   O_WRONLY);
@@ -213,7 +212,7 @@ void instance_set_tracer(struct instance *instance, const char *tracer)
 	if (errno != EBUSY)
 		die("cannot start the %s tracer: %s", tracer, refusal(instance) ?: format("%m"));
 
-	instances_remove();
+	instance_remove();
 	users = instance_read(NULL, "fgraph_users");
 	die("too few of the kernel's 16 graph slots are free. Stop one of their users:\n%.*s",
 	    (int)sub_or_zero(strlen(users), 1), users);
@@ -298,7 +297,7 @@ void trace_init_live(struct trace *trace)
 {
 	static const char * const formats[] = {
 		"events/ftrace/funcgraph_entry/format", "events/ftrace/funcgraph_exit/format",
-		"events/sched/sched_switch/format",
+		"events/sched/sched_switch/format", "events/ftrace/failure/format",
 	};
 	char *text = instance_read(NULL, "events/header_page");
 	size_t i;
@@ -317,8 +316,8 @@ void trace_init_live(struct trace *trace)
 	}
 }
 
-/* Read kallsyms again if the loaded modules have changed. Returns whether it did. */
-static bool reload_symbols(struct trace *trace)
+/* Read kallsyms again if the loaded modules have changed. */
+static void reload_symbols(struct trace *trace)
 {
 	static u64 known;
 	char *modules = read_file("/proc/modules", NULL), *rest = modules, *line;
@@ -331,14 +330,14 @@ static bool reload_symbols(struct trace *trace)
 	}
 	free(modules);
 	if (hash == known)
-		return false;
+		return;
 
-	/* The old symbols are not freed, because known functions still point to them. */
 	known = hash;
+	free(trace->symbols);
+	free(trace->kallsyms);
 	trace->symbols = NULL;
 	trace->nr_symbols = 0;
 	trace_set_symbols(trace, read_file("/proc/kallsyms", NULL) ?: zalloc(1));
-	return true;
 }
 
 void trace_load_symbols(struct trace *trace)

@@ -7,14 +7,14 @@
 
 #include <sys/types.h>
 
-#include "../model/trace.h"
+#include "../model/failure.h"
 
 /**
  * struct instance - a tracefs instance of ours, which is removed when the program ends
  * @tracefs: libtracefs's handle for it
  * @free_buffer: that file. While it is open nobody can remove the instance, and
  *	closing it stops the tracing, even if we are killed.
- * @pipe: its trace_pipe, or -1
+ * @pipe: its trace_pipe, or -1. It is never read, but shows when any CPU has a record.
  * @cpus: its readers, by CPU; NULL where there is no such CPU
  * @nr_cpus: entries in @cpus
  */
@@ -29,7 +29,7 @@ struct instance {
 /* instance.c. A NULL @instance is the top level. */
 void kernel_check(void);
 struct instance *instance_create(const char *purpose);
-void instances_remove(void);
+void instance_remove(void);
 bool instance_try(struct instance *instance, const char *file, const char *text);
 void instance_set(struct instance *instance, const char *file, const char *text);
 void instance_set_tracer(struct instance *instance, const char *tracer);
@@ -41,14 +41,36 @@ void instance_add_stats(struct instance *instance, struct trace *trace, struct s
 void trace_init_live(struct trace *trace);
 void trace_load_symbols(struct trace *trace);
 
+/* One moment, in nanoseconds: by the trace's clock, and since the epoch */
+struct now {
+	u64	time;
+	u64	date;
+};
+
+/* reader.c */
+void reader_start(struct instance *instance, struct trace *trace);
+struct now reader_now(struct instance *instance);
+
+/* messages.c */
+void messages_enable(struct instance *instance, struct trace *trace, bool with_drops);
+char *message_read(const struct record *record, enum message_kind *kind);
+bool kernel_log_has(const char *text);
+
 /* target.c */
 void target_option(int option, const char *argument);
+void target_divert_output(void);
 void target_prepare(char **command);
+bool target_is_command(void);
+bool target_is_machine(void);
 void target_catch_signals(void);
 void target_release_signals(void);
 void target_follow(struct instance *instance);
 void target_start(void);
 bool target_wait(unsigned int milliseconds);
+bool target_wait_for(int fd, unsigned int milliseconds);
+bool target_has_ended(void);
+bool target_never_ran(void);
+void target_survivors(struct instance *instance, struct strings *tasks);
 int target_finish(void);
 
 /* btf.c */

@@ -3,7 +3,6 @@
  * fgraph why --source: from an origin to the lines that name its errno, in the
  * function itself and in those that were inlined into it.
  */
-#include <ctype.h>
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <libgen.h>
@@ -92,22 +91,6 @@ static FILE *open_source(const char *path, const char *build_dir)
 		}
 	}
 	return file;
-}
-
-static bool is_word_char(char c)
-{
-	return isalnum((unsigned char)c) || c == '_';
-}
-
-static bool has_word(const char *line, const char *word)
-{
-	const char *at;
-
-	for (at = line; (at = strstr(at, word)); at++) {
-		if ((at == line || !is_word_char(at[-1])) && !is_word_char(at[strlen(word)]))
-			return true;
-	}
-	return false;
 }
 
 /* The state of one search for the lines that name an errno */

@@ -17,16 +17,17 @@
 
 #define EXIT_CANNOT_RUN	126
 #define EXIT_NOT_FOUND	127
-#define EXIT_SIGNAL	128
 
 /* The inode number of /proc/PID/ns/pid outside any container */
 #define FIRST_PID_NAMESPACE	0xeffffffc
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
-static bool whole_machine, is_command;
+static bool whole_machine, is_command, divert_output, never_ran;
 static pid_t pid;
 static int pidfd = -1, start_pipe = -1;
+/* The child writes to this pipe if it cannot run the command. */
+static int failure_pipe = -1;
 static sig_atomic_t nr_signals;
 static struct sigaction old_actions[ARRAY_SIZE(stop_signals)];
 
@@ -111,29 +112,38 @@ static char *find_program(const char *name)
 	return path;
 }
 
+/* The standard output is ours alone, so the command's joins its standard error. */
+void target_divert_output(void)
+{
+	divert_output = true;
+}
+
 /* The child waits for target_start(), and never runs the command if we end first. */
 static void fork_command(char **command)
 {
 	char *program = find_program(command[0]), byte;
-	int ends[2];
+	int ends[2], back[2];
 
 	signal(SIGCHLD, SIG_DFL);
-	pid = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	pid = pipe2(ends, O_CLOEXEC) || pipe2(back, O_CLOEXEC | O_NONBLOCK) ? -1 : fork();
 	if (pid < 0)
 		die("cannot start %s: %m", program);
 
 	if (!pid) {
 		close(ends[1]);
-		if (read(ends[0], &byte, 1) != 1)
+		if (read(ends[0], &byte, 1) != 1 ||
+		    (divert_output && dup2(STDERR_FILENO, STDOUT_FILENO) < 0))
 			_exit(EXIT_OWN_FAILURE);
 		execvp(program, command);
 		byte = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 		message("cannot run %s: %m", program);
-		_exit(byte);
+		_exit(write(back[1], "", 1) == 1 ? byte : EXIT_OWN_FAILURE);
 	}
 
 	close(ends[0]);
+	close(back[1]);
 	start_pipe = ends[1];
+	failure_pipe = back[0];
 	is_command = true;
 	free(program);
 }
@@ -157,6 +167,16 @@ void target_prepare(char **command)
 	pidfd = pid ? syscall(SYS_pidfd_open, pid, 0) : -1;
 	if (pid && pidfd < 0)
 		die("there is no process %d. For a thread, give its process's pid", pid);
+}
+
+bool target_is_command(void)
+{
+	return is_command;
+}
+
+bool target_is_machine(void)
+{
+	return whole_machine;
 }
 
 static void add_pid(struct instance *instance, const char *functions, const char *events,
@@ -221,30 +241,93 @@ void target_start(void)
 
 	/* The command may write to the terminal, where a progress line would garble that. */
 	progress_allow(false);
-	if (__atomic_load_n(&nr_signals, __ATOMIC_RELAXED) || write(start_pipe, "", 1) != 1)
+	never_ran = __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) || write(start_pipe, "", 1) != 1;
+	if (never_ran)
 		message("the command was not run");
 	close(start_pipe);
+}
+
+/* Wait, but only until @fd can be read. Returns whether to go on tracing. */
+bool target_wait_for(int fd, unsigned int milliseconds)
+{
+	struct pollfd fds[] = { { .fd = pidfd, .events = POLLIN }, { .fd = fd, .events = POLLIN } };
+
+	poll(fds, ARRAY_SIZE(fds), milliseconds);
+	/* The first signal goes to the command. Keep tracing, to see how it reacts. */
+	return !fds[0].revents && __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) <= is_command;
 }
 
 /* Returns whether to go on tracing. */
 bool target_wait(unsigned int milliseconds)
 {
+	return target_wait_for(-1, milliseconds);
+}
+
+/* Whether there is a command, and target_finish() would not have to wait for it. */
+bool target_has_ended(void)
+{
 	struct pollfd ended = { .fd = pidfd, .events = POLLIN };
 
-	/* The first signal goes to the command. Keep tracing, to see how it reacts. */
-	return poll(&ended, 1, milliseconds) <= 0 &&
-	       __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) <= is_command;
+	return is_command && poll(&ended, 1, 0) > 0;
+}
+
+/* Once tracing has ended: whether the command could not even be started. */
+bool target_never_ran(void)
+{
+	char byte;
+
+	never_ran |= is_command && read(failure_pipe, &byte, 1) == 1;
+	return never_ran;
+}
+
+/* "NAME-PID" from a process's stat file, or NULL if it has ended or is only a thread. */
+static char *living_process(const char *number)
+{
+	char *path = format("/proc/%s/stat", number), *text = read_file(path, NULL);
+	char *open = text ? strchr(text, '(') : NULL, *end = open ? strrchr(open, ')') : NULL;
+	int fd = syscall(SYS_pidfd_open, atoi(number), 0);
+	char *name = NULL, *task = NULL;
+
+	if (fd >= 0 && end && end[1] && !strchr("ZX", end[2])) {
+		name = printable(open + 1, end - open - 1);
+		task = format("%s-%s", name, number);
+	}
+	if (fd >= 0)
+		close(fd);
+	free(name);
+	free(text);
+	free(path);
+	return task;
+}
+
+/* Add to @tasks the processes that have outlived the command. @instance's filter has them. */
+void target_survivors(struct instance *instance, struct strings *tasks)
+{
+	char *pids, *rest, *line, *task;
+
+	if (!target_has_ended())
+		return;
+
+	pids = instance_read(instance, "set_ftrace_pid");
+	for (rest = pids; (line = strsep(&rest, "\n"));) {
+		task = atoi(line) > 0 ? living_process(line) : NULL;
+		if (task)
+			strings_add(tasks, task);
+	}
+	free(pids);
 }
 
 /* Waits for a command that is still running, and returns the exit status. */
 int target_finish(void)
 {
-	int status;
+	static bool collected;
+	static int status;
 
 	if (!is_command)
 		return EXIT_SUCCESS;
 
-	if (waitpid(pid, &status, 0) < 0)
+	if (!collected && waitpid(pid, &status, 0) < 0)
 		die("cannot wait for the command: %m");
+	collected = true;
 	return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL + WTERMSIG(status);
 }

@@ -1,8 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # Included by ../Makefile.
 
+objects += model/arguments.o
 objects += model/calls.o
 objects += model/chain.o
+objects += model/complaint.o
+objects += model/context.o
+objects += model/failure.o
+objects += model/findings.o
 objects += model/functions.o
+objects += model/judge.o
 objects += model/metadata.o
 objects += model/pages.o
+objects += model/routine.o

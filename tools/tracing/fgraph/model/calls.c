@@ -7,9 +7,7 @@
 /* More than a shadow stack holds */
 #define MAX_HEIGHT	512
 
-/* A record's flags */
-#define FLAG_IRQS_OFF	0x01
-#define FLAG_INTERRUPT	(0x08 | 0x10 | 0x40)
+#define FLAG_INTERRUPT	(FLAG_HARDIRQ | FLAG_SOFTIRQ | FLAG_NMI)
 
 /* The ids of idle tasks start above any real pid. */
 #define FIRST_IDLE_ID	1000000000
@@ -24,6 +22,25 @@ struct task *calls_task(struct calls *calls, const struct record *record, int pi
 		*(struct task *)*task = (struct task){ .pid = pid, .id = id };
 	}
 	return *task;
+}
+
+/* Drop each task for which @forget, having freed its report, returns true. */
+void calls_forget(struct calls *calls, bool (*forget)(struct task *task, u64 now), u64 now)
+{
+	struct map kept = { };
+	struct task *task;
+	size_t cursor = 0;
+
+	while ((task = map_next(&calls->tasks, &cursor))) {
+		if (forget(task, now)) {
+			free(task->stack);
+			free(task);
+		} else {
+			*map_place(&kept, calls->tasks.slots[cursor - 1].key) = task;
+		}
+	}
+	map_free(&calls->tasks, NULL);
+	calls->tasks = kept;
 }
 
 const char *task_name(struct trace *trace, struct task *task)

@@ -110,6 +110,7 @@ static inline struct call *caller_of(struct task *task, struct call *call)
 /* calls.c */
 struct task *calls_task(struct calls *calls, const struct record *record, int pid);
 bool calls_add(struct calls *calls, const struct record *record);
+void calls_forget(struct calls *calls, bool (*forget)(struct task *task, u64 now), u64 now);
 void calls_end(struct calls *calls);
 const char *task_name(struct trace *trace, struct task *task);
 

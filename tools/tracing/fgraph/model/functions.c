@@ -7,6 +7,10 @@
 
 #define MAX_NAME	512
 
+/* A call site is at most a prologue away from its function's start. */
+#define SITE_REACH	1024
+#define FUNCTION_REACH	(256 * 1024)
+
 const char * const value_kind_names[NR_VALUE_KINDS] = {
 	"unknown", "void", "bool", "signed", "unsigned", "ulong", "enum", "pointer",
 };
@@ -51,7 +55,7 @@ void trace_set_symbols(struct trace *trace, char *kallsyms)
 		qsort(trace->symbols, trace->nr_symbols, sizeof(struct symbol), compare_symbols);
 }
 
-static struct symbol *symbol_at(struct trace *trace, u64 address)
+static struct symbol *symbol_at(struct trace *trace, u64 address, u64 reach)
 {
 	size_t low = 0, high = trace->nr_symbols;
 
@@ -63,9 +67,8 @@ static struct symbol *symbol_at(struct trace *trace, u64 address)
 		else
 			high = middle;
 	}
-	/* A call site is at most a prologue away from its function's start. */
-	return low && address - trace->symbols[low - 1].address < 1024 ? &trace->symbols[low - 1] :
-									  NULL;
+	return low && address - trace->symbols[low - 1].address < reach ? &trace->symbols[low - 1] :
+									   NULL;
 }
 
 static enum edge edge_of(const char *name)
@@ -84,9 +87,21 @@ static enum edge edge_of(const char *name)
 	return starts_with(name, CONTEXT_SWITCH_LAST_CALL) ? EDGE_SWITCH_LAST : EDGE_NONE;
 }
 
-struct function *trace_function(struct trace *trace, u64 address)
+/* A copy, since the symbols are replaced when a module is loaded. */
+static struct symbol *copy_symbol(const struct symbol *symbol)
+{
+	struct symbol *copy = zalloc(sizeof(*copy));
+
+	*copy = (struct symbol){
+		symbol->address, format("%s", symbol->name), format("%s", symbol->module)
+	};
+	return copy;
+}
+
+static struct function *function_at(struct trace *trace, u64 address, u64 reach)
 {
 	struct function *function = map_get(&trace->functions, address);
+	struct symbol *symbol;
 
 	if (function)
 		return function;
@@ -94,15 +109,28 @@ struct function *trace_function(struct trace *trace, u64 address)
 	function = zalloc(sizeof(*function));
 	*map_place(&trace->functions, address) = function;
 	function->address = address;
-	function->symbol = symbol_at(trace, address);
-	if (!function->symbol && trace->reload_symbols && trace->reload_symbols(trace))
-		function->symbol = symbol_at(trace, address);
+	if (!symbol_at(trace, address, SITE_REACH) && trace->reload_symbols)
+		trace->reload_symbols(trace);
+	symbol = symbol_at(trace, address, reach);
+	function->symbol = symbol ? copy_symbol(symbol) : NULL;
 	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
 					    format("0x%llx", address);
 	function->edge = edge_of(function->name);
 	if (trace->describe && function->symbol)
 		trace->describe(trace, function);
 	return function;
+}
+
+/* The function whose call site is at @address. */
+struct function *trace_function(struct trace *trace, u64 address)
+{
+	return function_at(trace, address, SITE_REACH);
+}
+
+/* The function that @address is anywhere in, as on a stack. */
+struct function *trace_function_around(struct trace *trace, u64 address)
+{
+	return function_at(trace, address, FUNCTION_REACH);
 }
 
 static u64 low_bytes(u64 value, unsigned int size)

@@ -5,7 +5,6 @@
 #include "trace.h"
 
 #define MAX_FIELD_END	4096
-#define COMM_SIZE	16
 
 /* The number after @label in @text, or 0. */
 static u64 number_after(const char *text, const char *label)
@@ -48,7 +47,7 @@ static bool is_format_of(const char *text, const char *event)
 	return !strncmp(text, event, strlen(event));
 }
 
-/* Parse the format of any event. All but three events are ignored. */
+/* Parse the format of any event. All but four events are ignored. */
 void trace_add_format(struct trace *trace, const char *text)
 {
 	unsigned int id = number_after(text, "\nID:");
@@ -70,6 +69,18 @@ void trace_add_format(struct trace *trace, const char *text)
 		layout->prev_pid = number_in(trace, text, " prev_pid;");
 		layout->next_pid = number_in(trace, text, " next_pid;");
 		layout->prev_comm = field_in(trace, text, " prev_comm[", COMM_SIZE);
+	} else if (is_format_of(text, "name: failure\n")) {
+		layout->failure = (struct failure_layout){
+			.id = id,
+			.start = number_in(trace, text, " start;"),
+			.duration = number_in(trace, text, " duration;"),
+			.calls = number_in(trace, text, " calls;"),
+			.error = number_in(trace, text, " error;"),
+			.kind = number_in(trace, text, " kind;"),
+			.flags = number_in(trace, text, " flags;"),
+			.size = number_in(trace, text, " size;"),
+			.data = number_in(trace, text, " data["),
+		};
 	}
 }
 

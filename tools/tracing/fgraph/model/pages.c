@@ -130,6 +130,18 @@ static bool fill(struct trace *trace, struct stream *stream)
 	return true;
 }
 
+/* Whether a record has been read from the kernel or the file, and not handed out yet. */
+bool trace_has_more(const struct trace *trace)
+{
+	size_t i;
+
+	for (i = 0; i < trace->nr_streams; i++) {
+		if (trace->streams[i].data)
+			return true;
+	}
+	return false;
+}
+
 /*
  * Get the oldest record that is no later than @until. Returns false if there is none; the next
  * call then tries the drained streams again.

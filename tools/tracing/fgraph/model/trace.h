@@ -9,6 +9,9 @@
 #include "../util/util.h"
 #include "../../../../kernel/trace/fgraph/types/value.h"
 
+/* Of a task's name, with its terminator */
+#define COMM_SIZE	16
+
 /* The kinds that a result can have. Recordings hold value_kind_names, not these numbers. */
 #define NR_VALUE_KINDS	(VALUE_POINTER + 1)
 
@@ -25,7 +28,7 @@ enum edge {
  * struct function - a traced function, known by its call site
  * @address: of the site
  * @name: printable; the address if there is no symbol
- * @symbol: NULL if there is none
+ * @symbol: a copy of its own; NULL if there is none
  * @kind: of its result
  * @size: of its result, in bytes
  * @enumerators: names, by value
@@ -56,12 +59,19 @@ struct field {
 	unsigned int	size;
 };
 
-/* The layout of the three events that make a graph. An id is 0 if the trace lacks that event. */
+/* The fixed fields of the failure tracer's event */
+struct failure_layout {
+	unsigned int	id;
+	struct field	start, duration, calls, error, kind, flags, size, data;
+};
+
+/* The layout of the events that we read ourselves. An id is 0 if the trace lacks that event. */
 struct layout {
 	unsigned int	entry_id, exit_id, switch_id;
 	struct field	entry_func, entry_depth;
 	struct field	exit_func, exit_depth, calltime, rettime, retval;
 	struct field	prev_pid, prev_comm, next_pid;
+	struct failure_layout failure;
 };
 
 /**
@@ -89,6 +99,12 @@ struct stream {
 	unsigned int	size;
 	bool		drained;
 };
+
+/* A record's flags */
+#define FLAG_IRQS_OFF	0x01
+#define FLAG_HARDIRQ	0x08
+#define FLAG_SOFTIRQ	0x10
+#define FLAG_NMI	0x40
 
 /* One record. @data is valid until the next call of trace_next(). */
 struct record {
@@ -120,7 +136,7 @@ struct losses {
  * @symbols: by address
  * @nr_symbols: entries in @symbols
  * @kallsyms: the text that the symbols' strings point into
- * @reload_symbols: if not NULL, returns true when it has found more
+ * @reload_symbols: if not NULL, reads them again if there may be more
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
  * @comms: printable names, by pid
@@ -137,7 +153,7 @@ struct trace {
 	struct symbol	*symbols;
 	size_t		nr_symbols;
 	char		*kallsyms;
-	bool		(*reload_symbols)(struct trace *trace);
+	void		(*reload_symbols)(struct trace *trace);
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
 	struct map	comms;
@@ -151,6 +167,7 @@ __noreturn void trace_damaged(const struct trace *trace, const char *what);
 u64 trace_number(const struct trace *trace, const void *bytes, unsigned int size);
 u64 record_field(const struct trace *trace, const struct record *record, struct field field);
 void trace_add_stream(struct trace *trace, struct stream stream);
+bool trace_has_more(const struct trace *trace);
 bool trace_next(struct trace *trace, u64 until, struct record *record);
 
 /* metadata.c: from the texts of tracefs and /proc */
@@ -165,6 +182,7 @@ char *trace_losses(const struct trace *trace);
 extern const char * const value_kind_names[NR_VALUE_KINDS];
 void trace_set_symbols(struct trace *trace, char *kallsyms);
 struct function *trace_function(struct trace *trace, u64 address);
+struct function *trace_function_around(struct trace *trace, u64 address);
 int value_error(const struct trace *trace, const struct function *function, u64 value);
 const char *value_text(const struct trace *trace, const struct function *function, u64 value);
 

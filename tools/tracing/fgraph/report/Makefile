@@ -3,6 +3,9 @@
 
 objects += report/chain_text.o
 objects += report/errors.o
+objects += report/finding_json.o
+objects += report/finding_text.o
+objects += report/finding_words.o
 objects += report/flame.o
 objects += report/perfetto.o
 objects += report/top.o

@@ -23,7 +23,7 @@ static void errors_leave(struct calls *calls, struct task *task, struct call *ca
 			task_name(calls->trace, task), task->pid, call->function->name,
 			colour(out, RED), -chain->error, errno_name(chain->error) ?: "",
 			colour(out, PLAIN), call->duration / 1000, call->duration % 1000);
-		chain_print(calls->trace, out, chain);
+		chain_print(calls->trace, out, chain, LEAVES_ALL);
 		any_failed = true;
 	}
 	chain_free(chain);

@@ -142,6 +142,26 @@ static int rows_of(struct flame_node *node)
 	return rows + 1;
 }
 
+/* How many bytes the first @count characters of @text take. */
+static int bytes_of(const char *text, size_t count)
+{
+	const char *end;
+
+	for (end = text; *end && ((*end & 0xc0) == 0x80 || count--); end++)
+		;
+	return end - text;
+}
+
+/* The length of @text for JavaScript, where a character of four bytes counts twice. */
+static size_t script_length(const char *text)
+{
+	size_t length = 0;
+
+	for (; *text; text++)
+		length += ((*text & 0xc0) != 0x80) + ((*text & 0xf8) == 0xf0);
+	return length;
+}
+
 static void draw(FILE *out, struct flame_node *node, double x, int y)
 {
 	unsigned int shade = hash_text(0, node->name) >> 20;
@@ -153,7 +173,7 @@ static void draw(FILE *out, struct flame_node *node, double x, int y)
 		return;
 
 	fprintf(out, "<g data-x=\"%.4f\" data-w=\"%.4f\" data-n=\"%zu\"><title>", x, width,
-		strlen(node->name));
+		script_length(node->name));
 	put_xml(out, node->name);
 	fprintf(out, ": %llu.%03llu us, %.2f%%", node->time / 1000, node->time % 1000,
 		100.0 * node->time / root.time);
@@ -166,7 +186,7 @@ static void draw(FILE *out, struct flame_node *node, double x, int y)
 		(node->in_interrupt ? 190 : 8) + shade % 42, node->count ? 85 : 0,
 		62 + shade / 42 % 14, MARGIN + x + 2, y + ROW_HEIGHT - 5);
 
-	label = format("%.*s", fits >= 3 ? (int)min(fits, WIDTH) : 0, node->name);
+	label = format("%.*s", fits >= 3 ? bytes_of(node->name, min(fits, WIDTH)) : 0, node->name);
 	put_xml(out, label);
 	free(label);
 	fputs("</text></g>\n", out);

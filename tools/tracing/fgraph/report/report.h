@@ -7,9 +7,17 @@
 
 #include "../model/chain.h"
 
+/* Which of the calls around an origin to show */
+enum leaves_shown {
+	LEAVES_NONE,
+	LEAVES_TELLING,	/* no clean-up, and no raw pointer */
+	LEAVES_ALL,
+};
+
 /* chain_text.c */
 void print_row(FILE *out, const char *label, const char *text);
-void chain_print(struct trace *trace, FILE *out, struct link *chain);
+void print_rows(FILE *out, const char *label, const struct strings *rows);
+void chain_print(struct trace *trace, FILE *out, struct link *chain, enum leaves_shown shown);
 void chain_print_json(struct trace *trace, FILE *out, struct link *chain);
 
 /* A kind of report. @begin and @end can be NULL. */

@@ -18,6 +18,9 @@ static char *temp_path;
 
 static __noreturn void cannot_write(void)
 {
+	/* The reader has had enough. End as SIGPIPE would have, but clean up. */
+	if (errno == EPIPE)
+		exit(EXIT_SIGNAL + SIGPIPE);
 	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
 		die("cannot write %s: %m. Make room, or name a file on another disk", shown_path);
 	die("cannot write %s: %m", shown_path);
@@ -43,6 +46,16 @@ static FILE *create(char *template)
 	if (!file)
 		cannot_write();
 	return file;
+}
+
+/* Whether output_open() would write where the standard output goes, and not to a terminal. */
+bool output_is_stdout(const char *path)
+{
+	struct stat named, out;
+
+	return !strcmp(path, "-") ||
+	       (!stat(path, &named) && !fstat(STDOUT_FILENO, &out) && !S_ISCHR(out.st_mode) &&
+		named.st_dev == out.st_dev && named.st_ino == out.st_ino);
 }
 
 FILE *output_open(const char *path)
@@ -97,6 +110,12 @@ void output_check(FILE *file)
 {
 	if (ferror(file))
 		cannot_write();
+}
+
+void output_flush(FILE *file)
+{
+	fflush(file);
+	output_check(file);
 }
 
 void output_commit(FILE *file)

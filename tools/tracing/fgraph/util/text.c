@@ -2,22 +2,29 @@
 /*
  * Escaping untrusted text, so that it means nothing to a terminal, a browser or a parser.
  */
+#include <ctype.h>
 #include <unistd.h>
 
 #include "util.h"
 
-/* A copy, up to a terminator or @size, with each byte outside printable ASCII as \xNN. */
+/*
+ * A copy, up to a terminator or @size, with \xNN for each byte that is neither printable ASCII
+ * nor part of a shown_character().
+ */
 char *printable(const char *bytes, size_t size)
 {
 	char *text, *end;
+	size_t length;
 
 	size = strnlen(bytes, size);
 	text = resize(NULL, size + 1, 4);
-	for (end = text; size--; bytes++) {
-		if (*bytes >= ' ' && *bytes <= '~')
-			*end++ = *bytes;
+	for (end = text; size; bytes += length, size -= length) {
+		length = *bytes >= ' ' && *bytes <= '~' ? 1 : shown_character(bytes, size);
+		if (length)
+			end = mempcpy(end, bytes, length);
 		else
 			end += sprintf(end, "\\x%02x", (unsigned char)*bytes);
+		length = max(length, 1);
 	}
 	*end++ = '\0';
 	return resize(text, end - text, 1);
@@ -79,4 +86,21 @@ const char *errno_name(int error)
 	size_t index = error - 512;
 
 	return index < ARRAY_SIZE(kernel_only) ? kernel_only[index] : strerrorname_np(error);
+}
+
+static bool is_word_char(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Whether @text has @word, other than as part of a longer identifier. */
+bool has_word(const char *text, const char *word)
+{
+	const char *at;
+
+	for (at = text; *word && (at = strstr(at, word)); at++) {
+		if ((at == text || !is_word_char(at[-1])) && !is_word_char(at[strlen(word)]))
+			return true;
+	}
+	return false;
 }

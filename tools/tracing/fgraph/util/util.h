@@ -30,6 +30,8 @@ typedef long long s64;
 #define EXIT_USAGE		2
 /* why and record fail with this, since their other statuses are the traced command's. */
 #define EXIT_OWN_FAILURE	125
+/* Plus the signal's number */
+#define EXIT_SIGNAL		128
 
 static inline u64 min(u64 a, u64 b)
 {
@@ -50,6 +52,17 @@ static inline u64 sub_or_zero(u64 a, u64 b)
 static inline bool starts_with(const char *text, const char *start)
 {
 	return !strncmp(text, start, strlen(start));
+}
+
+static inline bool ends_with(const char *text, const char *end)
+{
+	return strlen(text) >= strlen(end) && !strcmp(text + strlen(text) - strlen(end), end);
+}
+
+/* The part of @path after its last slash */
+static inline const char *base_name(const char *path)
+{
+	return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
 /* util.c. Those that allocate end the program if they cannot. */
@@ -116,11 +129,19 @@ void put_json(FILE *out, const char *text);
 void put_xml(FILE *out, const char *text);
 const char *colour(FILE *out, enum colour colour);
 const char *errno_name(int error);
+bool has_word(const char *text, const char *word);
+
+/* locale.c */
+void text_allow_utf8(void);
+size_t shown_character(const char *bytes, size_t size);
+const char *errno_translated(int error);
 
 /* output.c: a file that replaces the old one only when it is whole. One at a time. */
+bool output_is_stdout(const char *path);
 FILE *output_open(const char *path);
 FILE *output_scratch(void);
 void output_check(FILE *file);
+void output_flush(FILE *file);
 void output_commit(FILE *file);
 
 #endif /* FGRAPH_UTIL_H */

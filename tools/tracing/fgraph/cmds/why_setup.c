@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * fgraph why: an instance with the failure tracer, set up as the options ask.
+ */
+#include "why.h"
+
+#define SEPARATORS	", \t\n"
+
+/* The errors that failure-routine lets through. The last four numbers are restarts. */
+#define NOT_ROUTINE	"!EAGAIN !EINPROGRESS !512 !513 !514 !516"
+
+static void check_kernel(struct why *why)
+{
+	char *tracers = instance_read(NULL, "available_tracers");
+
+	if (!has_word(tracers, "failure") || !why->trace.layout.failure.id)
+		die("this kernel has no failure tracer. %s, or lacks CONFIG_SYSCALL_TRACER. %s",
+		    "It is from older fgraph patches", "Boot the one that 'make deb' builds");
+	free(tracers);
+}
+
+/* For the kernel a '!' belongs to one word. For us one at the start belongs to the whole list. */
+static struct strings error_words(const struct strings *lists)
+{
+	struct strings words = { };
+	const char *at, *sign;
+	size_t i, length;
+	bool negated;
+
+	for (i = 0; i < lists->count; i++) {
+		at = lists->items[i] + strspn(lists->items[i], SEPARATORS);
+		negated = *at == '!';
+		for (; *at; at += length + strspn(at + length, SEPARATORS)) {
+			length = strcspn(at, SEPARATORS);
+			sign = negated && *at != '!' ? "!" : "";
+			if (length > 1 || *at != '!')
+				strings_add(&words, format("%s%.*s", sign, (int)length, at));
+		}
+	}
+	return words;
+}
+
+static void set_option(struct why *why, const char *file, bool on)
+{
+	instance_set(why->instance, file, on ? "1" : "0");
+}
+
+static void set_errors(struct why *why)
+{
+	struct strings words = error_words(&why->errors);
+	bool any_wanted = false;
+	size_t i;
+
+	for (i = 0; i < words.count; i++)
+		any_wanted |= words.items[i][0] != '!';
+
+	/* An error that is named is shown even where it only means "try again". */
+	set_option(why, "options/failure-routine", any_wanted);
+	if (any_wanted && words.items[0][0] == '!')
+		instance_set(why->instance, "set_error_filter", NOT_ROUTINE);
+	for (i = 0; i < words.count; i++)
+		instance_set(why->instance, "set_error_filter", words.items[i]);
+	strings_free(&words);
+}
+
+void why_set_up(struct why *why)
+{
+	trace_init_live(&why->trace);
+	check_kernel(why);
+	trace_load_symbols(&why->trace);
+	if (why->vmlinux)
+		source_open(why->vmlinux, &why->trace);
+	/* A light record has no results, so it needs no types. */
+	if (why->light)
+		why->trace.describe = NULL;
+
+	/* A new instance inherits the top level's options, so set every one. */
+	why->instance = instance_create("calls");
+	why->has_sites = instance_try(why->instance, "options/failure-checks", "1");
+	if (why->light && !why->has_sites)
+		die("--light needs error sites, and this kernel has none. %s",
+		    "Build it with CONFIG_ERROR_SITES, or leave --light out");
+	set_option(why, "options/failure-light", why->light);
+	set_option(why, "options/failure-tree", why->full);
+	set_errors(why);
+
+	/* A pid filter hooks every task switch, and the event for drops every freed packet. */
+	if (!why->light || !target_is_machine())
+		target_follow(why->instance);
+	messages_enable(why->instance, &why->trace, !why->light);
+	instance_set_tracer(why->instance, "failure");
+	reader_start(why->instance, &why->trace);
+}
