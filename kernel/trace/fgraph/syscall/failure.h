@@ -154,4 +154,7 @@ bool failure_is_entry_code(unsigned long address);
 /* failure_print.c */
 int failure_print_init(void);
 
+/* ../tests/failure_selftest.c */
+int failure_selftest(struct tracer *tracer, struct trace_array *tr);
+
 #endif /* _FGRAPH_SYSCALL_FAILURE_H */

@@ -189,7 +189,8 @@ static void failure_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 	struct failure_task *task = failure_task_of(ret->state);
 	struct trace_array *tr = gops->private;
 
-	if (unlikely(task->tree || !error_track_try_leave(&task->track, tr->graph->errors.pool, ret)))
+	if (unlikely(task->tree) ||
+	    unlikely(!error_track_try_leave(&task->track, tr->graph->errors.pool, ret)))
 		slow_return(tr, ret);
 }
 

@@ -33,9 +33,6 @@ static const struct failure_item *next_item(const struct failure_entry *record,
 	return NULL;
 }
 
-#define for_each_item(item, record, type) \
-	for ((item) = NULL; ((item) = next_item(record, item, type)); )
-
 static void put_label(struct trace_seq *s, const char *label)
 {
 	trace_seq_printf(s, "\n  %-7s ", label);
@@ -80,12 +77,12 @@ static void put_call(struct trace_seq *s, const struct failure_entry *record)
 	else
 		trace_seq_printf(s, "syscall_%#x", record->nr);
 
-	for_each_item(item, record, FAILURE_ITEM_ARG)
+	for (item = NULL; (item = next_item(record, item, FAILURE_ITEM_ARG));)
 		left++;
 	trace_seq_puts(s, !left && record->kind == FAILURE_REQUEST ? "(..." : "(");
 
 	end = trace_seq_used(s) + ARGS_SIZE;
-	for_each_item(item, record, FAILURE_ITEM_ARG) {
+	for (item = NULL; (item = next_item(record, item, FAILURE_ITEM_ARG));) {
 		put_plain(s, item->bytes, item->size, end - --left * (ARGS_SIZE / 8));
 		trace_seq_puts(s, left ? ", " : "");
 	}
@@ -167,11 +164,13 @@ static void put_failure(struct trace_seq *s, const struct failure_entry *record)
 	put_call(s, record);
 	put_result(s, record);
 
-	for_each_item(item, record, FAILURE_ITEM_REQUEST) {
+	item = next_item(record, NULL, FAILURE_ITEM_REQUEST);
+	if (item) {
 		put_label(s, "request");
 		trace_seq_putmem(s, item->bytes, item->size);
 	}
-	for_each_item(item, record, FAILURE_ITEM_MESSAGE) {
+	item = next_item(record, NULL, FAILURE_ITEM_MESSAGE);
+	if (item) {
 		put_label(s, "message");
 		put_quoted(s, item->bytes, item->size, MESSAGE_SIZE);
 	}
@@ -181,7 +180,7 @@ static void put_failure(struct trace_seq *s, const struct failure_entry *record)
 		put_label(s, "unsure");
 		trace_seq_puts(s, "an earlier check gave the same error");
 	}
-	for_each_item(item, record, FAILURE_ITEM_CHECK)
+	for (item = NULL; (item = next_item(record, item, FAILURE_ITEM_CHECK));)
 		put_check(s, (const void *)item->bytes);
 }
 

@@ -199,31 +199,30 @@ static void io_uring_complete(void *data, void *ctx, void *req, u64 user_data, i
 		io_uring_failed(data, req);
 }
 
-#define ATTACH(config, name, probe)	\
-	(IS_ENABLED(config) ? register_trace_##name(probe, tr) : 0)
-#define DETACH(config, name, probe)	\
-	((void)(IS_ENABLED(config) ? unregister_trace_##name(probe, tr) : 0))
+/* Each probe has the name of its tracepoint, which exists only if it is @built. */
+#define ATTACH(built, name)	((built) ? register_trace_##name(name, tr) : 0)
+#define DETACH(built, name)	((void)((built) ? unregister_trace_##name(name, tr) : 0))
 
 /* Also after only some were attached. Returns when no probe is running. */
 void failure_detach_probes(struct trace_array *tr)
 {
 	unregister_trace_path_walk_failed(failure_note_path, tr);
-	DETACH(CONFIG_SECCOMP, seccomp_refused, seccomp_refused);
-	DETACH(CONFIG_NET, netlink_request_failed, netlink_request_failed);
-	DETACH(CONFIG_NET, sock_error_taken, sock_error_taken);
-	DETACH(CONFIG_AIO, aio_failed, aio_failed);
-	DETACH(CONFIG_IO_URING, io_uring_complete, io_uring_complete);
+	DETACH(IS_ENABLED(CONFIG_SECCOMP), seccomp_refused);
+	DETACH(IS_ENABLED(CONFIG_NET), netlink_request_failed);
+	DETACH(IS_ENABLED(CONFIG_NET), sock_error_taken);
+	DETACH(IS_ENABLED(CONFIG_AIO), aio_failed);
+	DETACH(IS_ENABLED(CONFIG_IO_URING), io_uring_complete);
 	tracepoint_synchronize_unregister();
 }
 
 int failure_attach_probes(struct trace_array *tr)
 {
 	int ret = register_trace_path_walk_failed(failure_note_path, tr) ?:
-		  ATTACH(CONFIG_SECCOMP, seccomp_refused, seccomp_refused) ?:
-		  ATTACH(CONFIG_NET, netlink_request_failed, netlink_request_failed) ?:
-		  ATTACH(CONFIG_NET, sock_error_taken, sock_error_taken) ?:
-		  ATTACH(CONFIG_AIO, aio_failed, aio_failed) ?:
-		  ATTACH(CONFIG_IO_URING, io_uring_complete, io_uring_complete);
+		  ATTACH(IS_ENABLED(CONFIG_SECCOMP), seccomp_refused) ?:
+		  ATTACH(IS_ENABLED(CONFIG_NET), netlink_request_failed) ?:
+		  ATTACH(IS_ENABLED(CONFIG_NET), sock_error_taken) ?:
+		  ATTACH(IS_ENABLED(CONFIG_AIO), aio_failed) ?:
+		  ATTACH(IS_ENABLED(CONFIG_IO_URING), io_uring_complete);
 
 	if (ret)
 		failure_detach_probes(tr);

@@ -229,8 +229,10 @@ static void add_args(struct trace_seq *s, const struct syscall *call,
 	for (arg = 0; arg < SYSCALL_NR_ARGS; arg++)
 		end -= room_for(call->args[arg]);
 
-	for (arg = 0; arg < SYSCALL_NR_ARGS && call->args[arg] != ARG_END &&
-		      s->seq.len + sizeof(*item) < FAILURE_MAX_DATA; arg++) {
+	for (arg = 0; arg < SYSCALL_NR_ARGS && call->args[arg] != ARG_END; arg++) {
+		if (s->seq.len + sizeof(*item) >= FAILURE_MAX_DATA)
+			break;
+
 		end += room_for(call->args[arg]);
 		item = begin_item(s, FAILURE_ITEM_ARG);
 		if (!syscall_decode_arg(s, enter, arg, end)) {
@@ -350,7 +352,8 @@ void failure_record(struct trace_array *tr, const struct failure *failure)
 		written = write_record(tr, failure, current);
 	} else {
 		rcu_read_lock();
-		written = write_record(tr, failure, find_task_by_pid_ns(failure->other, &init_pid_ns));
+		written = write_record(tr, failure,
+				       find_task_by_pid_ns(failure->other, &init_pid_ns));
 		rcu_read_unlock();
 	}
 	local_irq_restore(irqs);

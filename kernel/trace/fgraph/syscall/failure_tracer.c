@@ -134,6 +134,9 @@ static struct tracer failure_tracer __tracer_data = {
 	.instance_flags	= failure_flags,
 	.allow_instances = true,
 	.uses_graph	= true,
+#ifdef CONFIG_FTRACE_STARTUP_TEST
+	.selftest	= failure_selftest,
+#endif
 };
 
 /* The Makefile puts this after the syscall tracer's, which makes the table. */

@@ -91,7 +91,7 @@ static void put_check(struct trace_seq *s, const struct syscall_exit_entry *reco
 
 	/* It is the first item. If the option is off by now, no room has been kept for it. */
 	if (record->size && item->arg == SYSCALL_ITEM_CHECK &&
-	    trace_seq_used(s) + item->size + sizeof(" at \n") < SZ_4K)
+	    trace_seq_used(s) + strlen(" at ") + item->size + 1 < SZ_4K)
 		trace_seq_printf(s, " at %.*s", item->size, item->bytes);
 }
 

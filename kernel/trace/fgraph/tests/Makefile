@@ -15,6 +15,7 @@ obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += core_selftest.o
 endif
 obj-$(CONFIG_FUNCTION_GRAPH_TRACER) += ring_buffer_selftest.o
 obj-$(CONFIG_SYSCALL_TRACER) += syscall_selftest.o
+obj-$(CONFIG_FAILURE_TRACER) += failure_selftest.o
 endif
 
 obj-$(CONFIG_FGRAPH_KUNIT_TEST) += error_chain_kunit.o func_type_kunit.o graph_text_kunit.o

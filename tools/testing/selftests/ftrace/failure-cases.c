@@ -40,7 +40,7 @@
 static long must(long result, const char *what)
 {
 	if (result < 0)
-		err(errno == ENOSYS ? KSFT_SKIP : 1, "%s", what);
+		err(1, "%s", what);
 	return result;
 }
 
@@ -210,7 +210,8 @@ static void aio(void)
 	}, *list = &request;
 	aio_context_t context = 0;
 
-	MUST(syscall(SYS_io_setup, 4, &context));
+	if (syscall(SYS_io_setup, 4, &context))
+		err(KSFT_SKIP, "io_setup");
 	use_broken_pipe();
 	MUST(syscall(SYS_io_submit, context, 1, &list));
 }
@@ -219,10 +220,13 @@ static void aio(void)
 static void submit(struct io_uring_sqe request)
 {
 	struct io_uring_params params = { };
-	int ring = MUST(syscall(SYS_io_uring_setup, 1, &params));
+	int ring = syscall(SYS_io_uring_setup, 1, &params);
 	size_t size = params.sq_off.array + sizeof(int);
 	struct io_uring_sqe *entry;
 	char *queue;
+
+	if (ring < 0)
+		err(KSFT_SKIP, "io_uring_setup");
 
 	queue = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, ring, IORING_OFF_SQ_RING);
 	entry = mmap(NULL, sizeof(*entry), PROT_READ | PROT_WRITE, MAP_SHARED, ring,
@@ -238,15 +242,20 @@ static void submit(struct io_uring_sqe request)
 static void uring(void)
 {
 	struct __kernel_timespec soon = { .tv_nsec = 1000 };
+	struct io_uring_sqe write = {
+		.opcode = IORING_OP_WRITE, .user_data = 2, .fd = FD,
+		.addr = (unsigned long)"x", .len = 1,
+	};
+	struct io_uring_sqe timeout = {
+		.opcode = IORING_OP_TIMEOUT, .user_data = 4, .addr = (unsigned long)&soon, .len = 1,
+	};
 
 	use_broken_pipe();
 	submit((struct io_uring_sqe){ .opcode = IORING_OP_NOP, .user_data = 1 });
-	submit((struct io_uring_sqe){ .opcode = IORING_OP_WRITE, .user_data = 2, .fd = FD,
-				      .addr = (unsigned long)"x", .len = 1 });
+	submit(write);
 	/* A worker thread runs this one. */
 	submit((struct io_uring_sqe){ .opcode = IORING_OP_FSYNC, .user_data = 3, .fd = FD });
-	submit((struct io_uring_sqe){ .opcode = IORING_OP_TIMEOUT, .user_data = 4,
-				      .addr = (unsigned long)&soon, .len = 1 });
+	submit(timeout);
 }
 
 static void on_signal(int signal)
