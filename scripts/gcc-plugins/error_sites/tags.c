@@ -27,19 +27,29 @@ static const char *(*next_binary_op)(int op, const_tree left, const_tree right);
 static const char *(*next_unprototyped)(const_tree types, const_tree function, const_tree arg);
 static void (*next_line_change)(cpp_reader *reader, const cpp_token *token, int in_args);
 
+/*
+ * Unoptimized, __builtin_constant_p() of a variable folds to false, and the parser folds a
+ * call again with each expression that it is part of. So meanwhile it is no builtin.
+ */
 static void stop_merging(void)
 {
-	if (optimize) {
-		real_optimize = optimize;
-		optimize = 0;
-	}
+	if (!optimize)
+		return;
+
+	real_optimize = optimize;
+	optimize = 0;
+	set_decl_built_in_function(builtin_decl_explicit(BUILT_IN_CONSTANT_P), NOT_BUILT_IN, 0);
 }
 
 static void resume_merging(void)
 {
-	if (real_optimize)
-		optimize = real_optimize;
+	if (!real_optimize)
+		return;
+
+	optimize = real_optimize;
 	real_optimize = 0;
+	set_decl_built_in_function(builtin_decl_explicit(BUILT_IN_CONSTANT_P), BUILT_IN_NORMAL,
+				   BUILT_IN_CONSTANT_P);
 }
 
 static const char *on_binary_op(int op, const_tree left, const_tree right)
@@ -49,7 +59,7 @@ static const char *on_binary_op(int op, const_tree left, const_tree right)
 	return next_binary_op(op, left, right);
 }
 
-/* __builtin_constant_p() has no prototype. Unoptimized, it would be false for any variable. */
+/* __builtin_constant_p() has no prototype, so this comes before a new call of it is folded. */
 static const char *on_unprototyped(const_tree types, const_tree function, const_tree arg)
 {
 	resume_merging();
@@ -68,18 +78,20 @@ static bool is_and_or(tree expr)
 	return TREE_CODE(expr) == TRUTH_ANDIF_EXPR || TREE_CODE(expr) == TRUTH_ORIF_EXPR;
 }
 
-/* Whether this compiler's folder leaves "x < 1 || x > 9" alone when it is told to. */
+/* Whether this compiler leaves "x < 1 || x > 9" and __builtin_constant_p(x) alone when told to. */
 static bool test_merging(void)
 {
 	tree type = integer_type_node, x = build_decl(UNKNOWN_LOCATION, VAR_DECL, NULL, type);
 	tree low = build2(LT_EXPR, type, x, build_int_cst(type, 1));
 	tree high = build2(GT_EXPR, type, x, build_int_cst(type, 9));
+	tree call = build_call_expr(builtin_decl_explicit(BUILT_IN_CONSTANT_P), 1, x);
 	tree both;
 
 	stop_merging();
 	both = fold_build2(TRUTH_ORIF_EXPR, type, low, high);
+	call = fold(call);
 	resume_merging();
-	return is_and_or(both);
+	return is_and_or(both) && TREE_CODE(call) == CALL_EXPR;
 }
 
 static void on_start_unit(void *event, void *data)
@@ -91,7 +103,8 @@ static void on_start_unit(void *event, void *data)
 				     build_function_type_list(type, type, type, NULL_TREE));
 	TREE_READONLY(tag_function) = 1;
 
-	operands_stay_apart = test_merging();
+	/* When only preprocessing, there are no builtins. */
+	operands_stay_apart = builtin_decl_explicit(BUILT_IN_CONSTANT_P) && test_merging();
 	if (!operands_stay_apart)
 		return;
 
