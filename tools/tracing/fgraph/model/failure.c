@@ -218,6 +218,18 @@ struct failure *failure_read(struct trace *trace, const struct record *record)
 	return failure;
 }
 
+/* Whether it stopped at the path's last component. */
+bool walk_reached_end(const struct walk *walk)
+{
+	const char *rest;
+
+	if (walk->in_link || !walk->length)
+		return false;
+
+	rest = walk->path + walk->start + walk->length;
+	return !rest[strspn(rest, "/")];
+}
+
 void failure_free(struct failure *failure)
 {
 	struct check *check;

@@ -92,6 +92,7 @@ struct failure *failure_read(struct trace *trace, const struct record *record);
 void failure_add_argument(struct failure *failure, const char *bytes, size_t size);
 void failure_complete(struct failure *failure);
 bool failure_is_of(const struct failure *failure, const char *names);
+bool walk_reached_end(const struct walk *walk);
 void failure_free(struct failure *failure);
 
 /* arguments.c */

@@ -24,6 +24,9 @@
 #define CALLS_GONE_ON	200
 #define CALLS_AT_ONCE	30
 
+/* After so many more failures, other programs have been started and the work has gone on. */
+#define FAILURES_GONE_ON	200
+
 /* What a shell and the loader exit with if a command or a library is not there */
 #define STATUS_NOT_FOUND	127
 
@@ -182,6 +185,21 @@ void judge_add_stderr(struct judge *judge, const struct failure *note)
 	}
 }
 
+static void mark_as_search(struct verdict *verdict)
+{
+	const struct failure *failure = verdict->failure;
+
+	/* A closed directory is passed over, but a file that is there and is refused matters. */
+	if (failure->error == EACCES && (!failure->walk.path || walk_reached_end(&failure->walk)))
+		return;
+	if (failure->has_reason || routine_suspicion(verdict->routine) < SUSPICION_SOME)
+		return;
+
+	if (!verdict->routine && verdict->rank == RANK_PLAIN)
+		verdict->rank = RANK_FOLDED;
+	verdict->routine = ROUTINE_SEARCH;
+}
+
 /* Some failures are routine only as steps of a search that the task's last one was part of. */
 static void follow_search(struct judge *judge, struct verdict *verdict)
 {
@@ -205,15 +223,10 @@ static void follow_search(struct judge *judge, struct verdict *verdict)
 	if (!routine_is_search(earlier->failure, failure, judge->is_command))
 		return;
 
-	/* A file that is there and is refused stays a finding, even within a search. */
-	if (failure->error != EACCES && routine_suspicion(verdict->routine) >= SUSPICION_SOME)
-		verdict->routine = ROUTINE_SEARCH;
-	if (earlier->failure->error != EACCES && !earlier->failure->has_reason &&
-	    routine_suspicion(earlier->routine) >= SUSPICION_SOME) {
-		if (!earlier->routine && earlier->rank == RANK_PLAIN)
-			earlier->rank = RANK_FOLDED;
-		earlier->routine = ROUTINE_SEARCH;
-	}
+	judge->unusual -= !earlier->routine;
+	mark_as_search(earlier);
+	judge->unusual += !earlier->routine;
+	mark_as_search(verdict);
 }
 
 /* Takes ownership of @failure. */
@@ -306,6 +319,20 @@ static void guess(struct judge *judge, int status)
 	verdict->rank = !judge->unusual || has_gone_on(judge) ? RANK_FINAL : RANK_AFTERMATH;
 }
 
+/* A script that complains early and goes on has been stopped by something later, if at all. */
+static void forgive_old_complaints(struct judge *judge)
+{
+	struct verdict *verdict;
+	size_t i;
+
+	for (i = 0; i < judge->findings->count; i++) {
+		verdict = &judge->findings->items[i]->verdict;
+		if (verdict->rank == RANK_TOLD &&
+		    verdict->number + FAILURES_GONE_ON <= judge->last_shown.number)
+			verdict->rank = RANK_PLAIN;
+	}
+}
+
 /* Judge all that is left, given the command's exit @status or %STATUS_UNKNOWN. */
 void judge_finish(struct judge *judge, int status)
 {
@@ -317,6 +344,7 @@ void judge_finish(struct judge *judge, int status)
 		guess(judge, status);
 
 	judge_pass(judge, ~0ULL);
+	forgive_old_complaints(judge);
 	free(judge->held);
 	free(judge->tasks);
 	judge->held = NULL;

@@ -105,6 +105,8 @@ static const struct rule {
 	{ ROUTINE_CLEAN_UP, ESRCH, "kill tgkill", NULL, true },
 	{ ROUTINE_CLEAN_UP, ENOTCONN, "shutdown", NULL, true },
 	{ ROUTINE_MISSING, ENOENT, TESTS " " EXECS " " XATTRS, NULL, true },
+	/* mkdir -p and touch try these before they give up or make the file. */
+	{ ROUTINE_MISSING, ENOENT, "chdir utimensat", NULL, true },
 	{ ROUTINE_MISSING, ENOTDIR, TESTS, NULL, true },
 	{ ROUTINE_MISSING, ENOENT, OPENS, "*O_RDONLY!(*O_CREAT*)", true },
 	/* cp and mv ask in this way whether their last operand is a directory. */

@@ -75,7 +75,6 @@ static void put_stop(FILE *out, const struct failure *failure, const char *reach
 char *walk_words(const struct failure *failure)
 {
 	const struct walk *walk = &failure->walk;
-	size_t end = walk->start + walk->length;
 	char *path, *reached;
 	struct text text;
 	bool is_last;
@@ -83,15 +82,14 @@ char *walk_words(const struct failure *failure)
 	if (!walk->path || !*walk->path)
 		return NULL;
 
-	is_last = !walk->in_link && walk->length &&
-		  !walk->path[end + strspn(walk->path + end, "/")];
+	is_last = walk_reached_end(walk);
 	if (!walk->by_kernel && !walk->in_link &&
 	    (is_last ? walk->start <= strspn(walk->path, "/") || !fate_of(failure->error) :
 		       !walk->length && failure->error != EACCES))
 		return NULL;
 
 	path = printable(walk->path, SIZE_MAX);
-	reached = printable(walk->path, end);
+	reached = printable(walk->path, walk->start + walk->length);
 	text_open(&text);
 	if (walk->by_kernel)
 		fprintf(text.file, "the kernel opened \"%s\" %s: ", path,

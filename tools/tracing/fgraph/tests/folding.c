@@ -143,3 +143,14 @@ TEST(repeats_are_shown_ever_more_rarely)
 	EXPECT(count_due(13) == 4);
 	EXPECT(count_due(9999) == 0);
 }
+
+TEST(a_closed_directory_on_the_path)
+{
+	walks(EACCES, "/root/bin/ls", "root");
+	fails(EACCES, "execve;'/root/bin/ls';['ls'];0x1");
+	walks(EACCES, "/opt/bin/ls", "ls");
+	fails(EACCES, "execve;'/opt/bin/ls';['ls'];0x1");
+	fails(ENOENT, "execve;'/sbin/ls';['ls'];0x1");
+	EXPECT_TEXT(shown(0), "execve /opt/bin/ls");
+	EXPECT(script.findings.items[0]->count == 1);
+}

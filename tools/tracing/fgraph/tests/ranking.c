@@ -186,3 +186,13 @@ TEST(a_missing_loader_is_no_search)
 	says("env: 'prog': No such file or directory\n");
 	EXPECT_TEXT(shown(127), "execve /usr/bin/prog");
 }
+
+TEST(a_script_complains_early_and_goes_on)
+{
+	fails(ENOENT, "open;'plugin';O_RDONLY");
+	says("prog: plugin: No such file or directory\n");
+	for (script.pid = 200; script.pid < 250; script.pid++)
+		starts_up();
+	fails(EPERM, "setuid;0");
+	EXPECT_TEXT(shown(1), "open plugin, setuid");
+}
