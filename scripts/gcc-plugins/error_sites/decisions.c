@@ -22,7 +22,11 @@ static void mark_group(const struct origins *group, int error, const struct mark
 	int i;
 
 	find_certain_blocks(certain, group);
-	find_deciding_edges(&edges, certain, group);
+	/* If the errno is left there on every path, it is the result that decides. */
+	if (marking->only_failing && bitmap_bit_p(certain, ENTRY_BLOCK))
+		find_deciding_edges(&edges, marking->failing, marking->failures);
+	else
+		find_deciding_edges(&edges, certain, group);
 	for (i = 0; i < edges.count; i++) {
 		edge taken = edges.items[i];
 		tree operand;
@@ -93,7 +97,8 @@ void mark_origins(const struct origins *origins, const struct marking *marking)
 
 		for (j = i; j < origins->count; j++) {
 			if (origins->items[j].stmt == first->stmt &&
-			    origins->items[j].block == first->block && !origins->items[j].loop_value &&
+			    origins->items[j].block == first->block &&
+			    !origins->items[j].loop_value &&
 			    origins->items[j].constant == first->constant) {
 				*APPEND(group.items, group.count) = origins->items[j];
 				bitmap_set_bit(done, j);

@@ -51,7 +51,7 @@ void *append_element(void **array, int *count, size_t size)
 	return memset((char *)*array + (*count)++ * size, 0, size);
 }
 
-static void for_each_function(void (*action)(void))
+static void in_each_function(void (*action)(void))
 {
 	cgraph_node_ptr node;
 
@@ -84,9 +84,9 @@ static void finish_function(void)
 /* Choosing looks into other functions, so none is changed until all have been chosen for. */
 static unsigned int error_sites_execute(void)
 {
-	for_each_function(mark_function);
+	in_each_function(mark_function);
 	mark_predicates();
-	for_each_function(finish_function);
+	in_each_function(finish_function);
 	return 0;
 }
 

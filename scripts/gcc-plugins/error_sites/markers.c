@@ -15,7 +15,7 @@
  * @take_operand: puts operand 0 in the register that the trampoline reads
  * @constraint: of that operand
  * @nop: what the kernel turns into a call
- * @clobbers: of that call, beside the flags
+ * @clobbers: of that call. On x86 every asm clobbers the flags.
  * @operand_register: clobbered by @take_operand
  * @veneer: a jump to the trampoline, for a module that cannot reach it
  */
@@ -23,7 +23,7 @@ struct machine {
 	const char	*take_operand;
 	const char	*constraint;
 	const char	*nop;
-	const char	*clobbers[3];
+	const char	*clobbers[4];
 	const char	*operand_register;
 	const char	*veneer;
 };
@@ -34,7 +34,8 @@ static const struct machine machine = {
 };
 #elif defined(GCC_AARCH64_H)
 static const struct machine machine = {
-	"mov x15, %x0\n", "r", "nop", { "x16", "x17", "x30" }, "x15", "b error_site_trampoline"
+	"mov x15, %x0\n", "r", "nop", { "x16", "x17", "x30", "cc" }, "x15",
+	"b error_site_trampoline"
 };
 #elif defined(GCC_RISCV_H)
 static const struct machine machine = {
@@ -119,18 +120,16 @@ void marker_beside(gimple stmt, bool after, struct site *site, tree operand)
 	add_marker(marker);
 }
 
-typedef vec < tree, va_gc > *asm_operands;
-
-static void add_clobber(asm_operands *clobbers, const char *name)
+/* A constraint or a clobber, as an asm statement holds it */
+static tree asm_word(const char *text)
 {
-	if (name)
-		vec_safe_push(*clobbers, build_tree_list(NULL_TREE, build_string(strlen(name) + 1, name)));
+	return build_tree_list(NULL_TREE, build_string(strlen(text) + 1, text));
 }
 
 /* Adds to @seq what it takes to have @marker's operand in a register. */
 static tree operand_of(struct marker *marker, gimple_seq *seq)
 {
-	tree operand = marker->operand, type = TREE_TYPE(operand), constraint;
+	tree operand = marker->operand, type = TREE_TYPE(operand);
 
 	if (TREE_CODE(operand) != ADDR_EXPR && TYPE_PRECISION(type) > 32)
 		marker->site->flags |= ERROR_SITE_WIDE;
@@ -138,30 +137,27 @@ static tree operand_of(struct marker *marker, gimple_seq *seq)
 		operand = fold_convert(integer_type_node, operand);
 
 	operand = force_gimple_operand(operand, seq, true, NULL_TREE);
-	constraint = build_string(strlen(machine.constraint) + 1, machine.constraint);
-	return build_tree_list(build_tree_list(NULL_TREE, constraint), operand);
+	return build_tree_list(asm_word(machine.constraint), operand);
 }
 
 static gimple_seq build_marker(int index)
 {
 	struct marker *marker = &markers[index];
-	asm_operands inputs = NULL, clobbers = NULL;
+	vec < tree, va_gc > *inputs = NULL, *clobbers = NULL;
 	gimple_seq seq = NULL;
 	unsigned int i;
 	gasm *stmt;
 	char *text;
 
-	for (i = 0; i < ARRAY_SIZE(machine.clobbers); i++)
-		add_clobber(&clobbers, machine.clobbers[i]);
-	if (machine.veneer)
-		add_clobber(&clobbers, "cc");
-	if (marker->operand) {
+	for (i = 0; i < ARRAY_SIZE(machine.clobbers) && machine.clobbers[i]; i++)
+		vec_safe_push(clobbers, asm_word(machine.clobbers[i]));
+	if (marker->operand)
 		vec_safe_push(inputs, operand_of(marker, &seq));
-		add_clobber(&clobbers, machine.operand_register);
-	}
+	if (marker->operand && machine.operand_register)
+		vec_safe_push(clobbers, asm_word(machine.operand_register));
 	/* The kernel reads the field there, so the access must not move past it. */
 	if (marker->site->role == ERROR_SITE_STORE || marker->site->role == ERROR_SITE_LOAD)
-		add_clobber(&clobbers, "memory");
+		vec_safe_push(clobbers, asm_word("memory"));
 
 	text = xasprintf("%s.Lerror_marker_%%=: %s\n"
 			 ".pushsection " ERROR_MARKER_SECTION ", \"a\"; .balign 4\n"
@@ -341,6 +337,7 @@ void markers_write_table(void *event, void *data)
 
 	fputs("\t.popsection\n", asm_out_file);
 	if (building_module && machine.veneer)
-		fprintf(asm_out_file, "\t.pushsection %s, \"ax\"\n\t.balign 4\n\t%s\n\t.popsection\n",
+		fprintf(asm_out_file,
+			"\t.pushsection %s, \"ax\"\n\t.balign 4\n\t%s\n\t.popsection\n",
 			ERROR_VENEER_SECTION, machine.veneer);
 }

@@ -54,6 +54,7 @@ struct span span_trim(struct span span);
 struct span span_brackets(struct span open);
 struct span span_macro_call(struct span name);
 struct span span_expression(struct span point);
+struct span span_for_loop(struct span point);
 struct span span_case_labels(struct span point);
 int span_keyword_before(struct span point, const char *word);
 bool span_begins_with(struct span span, const char *word);

@@ -132,7 +132,8 @@ struct span source_point(location_t location)
 {
 	location = get_pure_location(location);
 	while (linemap_location_from_macro_expansion_p(line_table, location)) {
-		const line_map_macro *map = linemap_check_macro(linemap_lookup(line_table, location));
+		const line_map_macro *map =
+			linemap_check_macro(linemap_lookup(line_table, location));
 		location_t spelling =
 			linemap_macro_map_loc_unwind_toward_spelling(line_table, map, location);
 		location_t definition = MACRO_MAP_LOCATIONS(map)[2 * (location -
@@ -300,6 +301,20 @@ struct span source_statement(location_t location)
 		depth += (c == '(') - (c == ')');
 	}
 	return span_trim(span);
+}
+
+/* The whole "for (...)" that @point is inside the brackets of, if there is one. */
+struct span span_for_loop(struct span point)
+{
+	const char *code = point.source->code;
+	int depth = 0;
+
+	while (point.start && depth >= 0 && !strchr("{}", code[point.start - 1])) {
+		point.start--;
+		depth += (code[point.start] == ')') - (code[point.start] == '(');
+	}
+	point.start = depth < 0 ? span_keyword_before(point, "for") : -1;
+	return point.start < 0 ? nowhere : span_macro_call(point);
 }
 
 /* The run of "case X:" that begins at @point. */

@@ -84,7 +84,8 @@ static bool test_merging(void)
 	tree type = integer_type_node, x = build_decl(UNKNOWN_LOCATION, VAR_DECL, NULL, type);
 	tree low = build2(LT_EXPR, type, x, build_int_cst(type, 1));
 	tree high = build2(GT_EXPR, type, x, build_int_cst(type, 9));
-	tree call = build_call_expr(builtin_decl_explicit(BUILT_IN_CONSTANT_P), 1, x);
+	tree builtin = build_fold_addr_expr(builtin_decl_explicit(BUILT_IN_CONSTANT_P));
+	tree call = build_call_nary(type, builtin, 1, x);
 	tree both;
 
 	stop_merging();

@@ -388,6 +388,8 @@ void describe_statement(struct site *site, location_t location)
 		span = unwrap(span);
 	} else if (span.source && span_has_text(span_macro_call(span), "for_each")) {
 		span = span_macro_call(span);
+	} else if (span.source && span_for_loop(span).source) {
+		span = span_for_loop(span);
 	}
 	set_text(site, span, ERROR_OUTCOME_NONE);
 }

@@ -45,7 +45,9 @@ static tree copied_by(gimple stmt)
 
 	code = gimple_assign_rhs_code(stmt);
 	from = gimple_assign_rhs1(stmt);
-	return code == SSA_NAME || code == INTEGER_CST || CONVERT_EXPR_CODE_P(code) ? from : NULL_TREE;
+	if (code != SSA_NAME && code != INTEGER_CST && !CONVERT_EXPR_CODE_P(code))
+		return NULL_TREE;
+	return from;
 }
 
 /* The local variable that @reference is, or the parameter that points to it; else NULL. */
@@ -92,16 +94,16 @@ static gimple follow(struct value *value)
 
 		if (value->slot) {
 			tree target = gimple_get_lhs(stmt);
+			bool sets = target && slot_of(target) == value->slot;
 
-			if (target && slot_of(target) == value->slot && gimple_assign_single_p(stmt)) {
-				value->name = gimple_assign_rhs1(stmt);
+			if (sets ? !gimple_assign_single_p(stmt) :
+				   is_given_slot(stmt, value->slot) || !gimple_vuse(stmt))
+				return stmt;
+
+			value->name = sets ? gimple_assign_rhs1(stmt) : gimple_vuse(stmt);
+			if (sets) {
 				value->slot = NULL_TREE;
 				setter = stmt;
-			} else if ((target && slot_of(target) == value->slot) ||
-				   is_given_slot(stmt, value->slot) || !gimple_vuse(stmt)) {
-				return stmt;
-			} else {
-				value->name = gimple_vuse(stmt);
 			}
 			continue;
 		}
@@ -316,7 +318,8 @@ static bool narrow(struct test *test)
 					gimple_assign_rhs2(stmt));
 
 	if (TYPE_PRECISION(TREE_TYPE(test->value)) != 1 ||
-	    (code != BIT_NOT_EXPR && (code != BIT_XOR_EXPR || !integer_onep(gimple_assign_rhs2(stmt)))))
+	    (code != BIT_NOT_EXPR &&
+	     (code != BIT_XOR_EXPR || !integer_onep(gimple_assign_rhs2(stmt)))))
 		return false;
 	test->value = gimple_assign_rhs1(stmt);
 	test->nonzero = !test->nonzero;

@@ -7,10 +7,12 @@
 #include "chain.h"
 #include "site_internal.h"
 
-static_assert(ERROR_MAX_STEPS == ERROR_MAX_CHECKS);
-static_assert((int)ERROR_OUTCOME_FALSE == FAILURE_OUTCOME_FALSE &&
-	      (int)ERROR_OUTCOME_NONE == FAILURE_OUTCOME_NONE &&
-	      (int)ERROR_OUTCOME_LOOP_END == FAILURE_OUTCOME_LOOP_END);
+static const enum failure_outcome outcomes[] = {
+	[ERROR_OUTCOME_TRUE]		= FAILURE_OUTCOME_TRUE,
+	[ERROR_OUTCOME_FALSE]		= FAILURE_OUTCOME_FALSE,
+	[ERROR_OUTCOME_NONE]		= FAILURE_OUTCOME_NONE,
+	[ERROR_OUTCOME_LOOP_END]	= FAILURE_OUTCOME_LOOP_END,
+};
 
 static void describe_step(struct error_check *check, const struct error_steps *steps,
 			  unsigned int i)
@@ -24,7 +26,7 @@ static void describe_step(struct error_check *check, const struct error_steps *s
 	check->given = site_given(site);
 	check->callee = check->given + strlen(check->given) + 1;
 	check->line = site->line;
-	check->outcome = site->outcome;
+	check->outcome = outcomes[site->outcome];
 
 	/* Only a computed result's marker can tell which it was. */
 	if (site->role == ERROR_SITE_COMPUTED && site->outcome == ERROR_OUTCOME_NONE)
@@ -38,6 +40,7 @@ static void describe(struct error_cause *cause, const struct error_decision *dec
 	const struct error_steps *steps = &decision->steps;
 	unsigned int i;
 
+	BUILD_BUG_ON(ARRAY_SIZE(cause->checks) != ARRAY_SIZE(steps->sites));
 	for (i = 0; i < steps->count; i++)
 		describe_step(&cause->checks[i], steps, i);
 	cause->nr_checks = steps->count;

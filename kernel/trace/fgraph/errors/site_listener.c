@@ -55,13 +55,13 @@ int error_sites_listen(struct error_listener *listener)
 	if (!ret)
 		ret = error_sites_set_level(max(level, wanted_level()));
 
-	if (ret && first)
-		destroy_tables();
-	/* Pairs with error_trail_lock(): the tables are there before a marker counts. */
-	if (!ret && first)
-		smp_store_release(&error_sites_epoch, error_sites_epoch + 1);
-	if (!ret)
+	if (!ret) {
+		/* Pairs with error_trail_lock(): the tables are there before a marker counts. */
+		smp_store_release(&error_sites_epoch, error_sites_epoch | 1);
 		list_add_rcu(&listener->node, &listeners);
+	} else if (first) {
+		destroy_tables();
+	}
 	mutex_unlock(&listeners_lock);
 
 	return ret;

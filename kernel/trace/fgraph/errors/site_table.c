@@ -221,9 +221,7 @@ static void patch_unit(struct error_site_unit *unit, enum error_sites_level from
 	mutex_unlock(&text_mutex);
 }
 
-#define for_each_unit(unit) \
-	for (unit = &kernel_unit; unit; unit = next_unit(unit))
-
+/* The kernel's comes first. NULL after the last. */
 static struct error_site_unit *next_unit(struct error_site_unit *unit)
 {
 	struct list_head *next = unit == &kernel_unit ? modules.next : unit->node.next;
@@ -237,7 +235,7 @@ static void free_indexes(void)
 	struct sites_copy *copy, *next;
 	struct error_site_unit *unit;
 
-	for_each_unit(unit) {
+	for (unit = &kernel_unit; unit; unit = next_unit(unit)) {
 		kvfree(unit->index);
 		unit->index = NULL;
 	}
@@ -256,12 +254,12 @@ int error_sites_set_level(enum error_sites_level level)
 	int ret = 0;
 
 	mutex_lock(&table_lock);
-	for_each_unit(unit) {
+	for (unit = &kernel_unit; unit; unit = next_unit(unit)) {
 		if (!ret && !current_level)
 			ret = index_create(unit);
 	}
 	if (!ret) {
-		for_each_unit(unit)
+		for (unit = &kernel_unit; unit; unit = next_unit(unit))
 			patch_unit(unit, current_level, level);
 		current_level = level;
 	}

@@ -1,0 +1,262 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The kselftests' helper for error sites: a function for each way in which kernel code
+ * decides an errno. Writing "NAME NUMBER" to the parameter "run" calls sites_NAME(NUMBER),
+ * and fails as that does. With the parameter "refuse" the module does not load.
+ */
+#include <linux/completion.h>
+#include <linux/err.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/workqueue.h>
+
+#define SITE_READ	0x10
+#define SITE_WRITE	0x20
+
+#define REFUSE_IF(condition)	({ (condition) ? -EDOM : 0; })
+
+static int scratch;
+static bool refuse;
+module_param(refuse, bool, 0);
+
+/* The parser would merge the first two into one comparison, and the last two into one test. */
+static noinline int sites_operands(int n)
+{
+	if (n < 1 || n > 99 ||
+	    (n & SITE_READ) || (n & SITE_WRITE))
+		return -EINVAL;
+	return 0;
+}
+
+static noinline int sites_negated(int n)
+{
+	int odd = n & 1;
+
+	if (unlikely(!(odd && n < 10)))
+		return -ERANGE;
+	return 0;
+}
+
+static noinline int sites_ternary(int n)
+{
+	return n == 1 ? -EBUSY : READ_ONCE(scratch);
+}
+
+static noinline int sites_preset(int n)
+{
+	int err = -ENXIO;
+
+	if (n == 1)
+		goto out;
+	WRITE_ONCE(scratch, 0);
+	if (n > 5) {
+		if (n & 1)
+			goto out;
+	}
+	err = 0;
+out:
+	if (n == 7)
+		WRITE_ONCE(scratch, 0);
+	return err;
+}
+
+static noinline int sites_switch(int n)
+{
+	switch (n) {
+	case 1:
+		return 0;
+	case 2:
+	case 3:
+		return -EEXIST;
+	default:
+		return -ENOTTY;
+	}
+}
+
+static noinline int sites_macro(int n)
+{
+	return REFUSE_IF(n == 1);
+}
+
+static __always_inline void *inlined_lookup(int n)
+{
+	if (n == 1)
+		return ERR_PTR(-ENOKEY);
+	return &scratch;
+}
+
+static noinline int sites_pointer(int n)
+{
+	return PTR_ERR_OR_ZERO(inlined_lookup(n));
+}
+
+static noinline int sites_loop(int n)
+{
+	int err = -ENOENT, i;
+
+	for (i = 0; i < 4; i++) {
+		if (n == i + READ_ONCE(scratch))
+			err = 0;
+	}
+	return err;
+}
+
+static noinline int policy_check(int n)
+{
+	if (n == 1)
+		return -EPERM;
+	return 0;
+}
+
+static noinline bool policy_allows(int n)
+{
+	if (n == 2)
+		return false;
+	return !policy_check(n);
+}
+
+/* An errno becomes false, and then another errno. */
+static noinline int sites_predicate(int n)
+{
+	if (!policy_allows(n))
+		return -EACCES;
+	return 0;
+}
+
+static noinline void *out_lookup(int n, int *err)
+{
+	*err = -EBADF;
+	if (n == 1)
+		return NULL;
+	return &scratch;
+}
+
+static noinline int sites_out(int n)
+{
+	int err;
+
+	return out_lookup(n, &err) ? 0 : err;
+}
+
+static noinline int tidy_up(int n)
+{
+	if (n)
+		return -EIO;
+	return 0;
+}
+
+/* The clean-up decides the same errno later, and is ignored. */
+static noinline int sites_cleanup(int n)
+{
+	if (n == 1) {
+		WRITE_ONCE(scratch, !tidy_up(n));
+		return -EIO;
+	}
+	return 0;
+}
+
+struct request {
+	struct work_struct	work;
+	struct completion	done;
+	int			number;
+	int			error;
+};
+
+static void serve(struct work_struct *work)
+{
+	struct request *request = container_of(work, struct request, work);
+
+	if (request->number == 1)
+		WRITE_ONCE(request->error, -EREMOTEIO);
+	complete(&request->done);
+}
+
+/* Another task decides it, and leaves it in a field. */
+static noinline int sites_field(int n)
+{
+	struct request *request = kzalloc(sizeof(*request), GFP_KERNEL);
+	int err;
+
+	if (!request)
+		return -ENOMEM;
+
+	request->number = n;
+	init_completion(&request->done);
+	INIT_WORK(&request->work, serve);
+	schedule_work(&request->work);
+	wait_for_completion(&request->done);
+	flush_work(&request->work);
+	err = request->error;
+	kfree(request);
+	return err;
+}
+
+static __always_inline bool both_constant(int a, int b)
+{
+	if (__builtin_constant_p(a) &&
+	    __builtin_constant_p(b) &&
+	    a == 1 && b == 1)
+		return true;
+	return false;
+}
+
+/* Keeping the operands apart must not change what the compiler knows. */
+static noinline int sites_constant(int n)
+{
+	if (both_constant(1, 1))
+		return -EALREADY;
+	return 0;
+}
+
+/* A marker would be a call where ftrace makes none. */
+static noinline notrace int sites_notrace(int n)
+{
+	if (n == 1)
+		return -ENOSTR;
+	return 0;
+}
+
+static const struct {
+	const char	*name;
+	int		(*call)(int n);
+} cases[] = {
+	{ "operands", sites_operands }, { "negated", sites_negated }, { "ternary", sites_ternary },
+	{ "preset", sites_preset }, { "switch", sites_switch }, { "macro", sites_macro },
+	{ "pointer", sites_pointer }, { "loop", sites_loop }, { "predicate", sites_predicate },
+	{ "out", sites_out }, { "cleanup", sites_cleanup }, { "field", sites_field },
+	{ "constant", sites_constant }, { "notrace", sites_notrace },
+};
+
+static int sites_run(const char *text, const struct kernel_param *kp)
+{
+	char name[16];
+	int i, n;
+
+	if (sscanf(text, "%15s %d", name, &n) != 2)
+		return -EBADMSG;
+
+	for (i = 0; i < ARRAY_SIZE(cases); i++) {
+		if (!strcmp(name, cases[i].name))
+			return cases[i].call(n);
+	}
+	return -EBADMSG;
+}
+
+static const struct kernel_param_ops run_ops = { .set = sites_run };
+module_param_cb(run, &run_ops, NULL, 0200);
+
+static int __init error_sites_test_init(void)
+{
+	if (refuse)
+		return -ENODEV;
+	return 0;
+}
+module_init(error_sites_test_init);
+
+static void __exit error_sites_test_exit(void)
+{
+}
+module_exit(error_sites_test_exit);
+
+MODULE_DESCRIPTION("Known checks for the tests of error sites");
+MODULE_LICENSE("GPL");
