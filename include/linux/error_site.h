@@ -57,6 +57,7 @@ struct error_decision {
  * @epoch: the sites were turned on so many times when this was last used
  * @busy: it is being used; a site that is passed meanwhile is ignored
  * @armed: @work is queued
+ * @has_start: a tracer empties it as each system call begins
  * @nr_decisions: how many of @decisions are used
  * @next_result: where in @results the next goes
  * @nr: the system call that the decisions were made in
@@ -71,6 +72,7 @@ struct error_trail {
 	unsigned int		epoch;
 	bool			busy;
 	bool			armed;
+	bool			has_start;
 	u8			nr_decisions;
 	u8			next_result;
 	int			nr;

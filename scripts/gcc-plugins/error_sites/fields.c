@@ -127,10 +127,13 @@ static void mark_statement(gimple stmt)
 	tree reference = exchanged_field(stmt);
 
 	if (reference) {
-		/* cmpxchg() sets the first error, and xchg() takes it away. */
-		bool sets = span_has_text(source_statement(gimple_location(stmt)), "cmpxchg");
+		struct span statement = source_statement(gimple_location(stmt));
 
-		mark_access(stmt, reference, sets ? ERROR_SITE_STORE : ERROR_SITE_LOAD);
+		/* cmpxchg() sets the first error, and xchg() takes it. put_user() is neither. */
+		if (span_has_text(statement, "cmpxchg"))
+			mark_access(stmt, reference, ERROR_SITE_STORE);
+		else if (span_has_text(statement, "xchg"))
+			mark_access(stmt, reference, ERROR_SITE_LOAD);
 	} else if (gimple_assign_single_p(stmt) && gimple_store_p(stmt)) {
 		reference = error_field_of(gimple_assign_lhs(stmt));
 		if (reference && may_store_errno(stmt))

@@ -56,6 +56,20 @@ void error_field_store(const void *field, const struct error_decision *decision)
 	slot_write_end(&slot->seq, seq);
 }
 
+/* @field no longer holds an error, and its memory may now be another object's. */
+void error_field_forget(const void *field)
+{
+	struct field_slot *slot = &slots[hash_ptr(field, SLOT_BITS)];
+	unsigned int seq;
+
+	if (READ_ONCE(slot->field) != field || !slot_write_begin(&slot->seq, &seq))
+		return;
+
+	if (slot->field == field)
+		slot->field = NULL;
+	slot_write_end(&slot->seq, seq);
+}
+
 /* Whether it is known why @field holds @error, which is positive. */
 bool error_field_load(const void *field, int error, struct error_decision *decision)
 {

@@ -22,6 +22,7 @@
 #include <linux/error_site_table.h>
 #include <linux/linkage.h>
 #include <linux/string.h>
+#include <linux/time64.h>
 
 #include "sites.h"
 
@@ -32,6 +33,11 @@ struct pt_regs;
 #define ERROR_DECISION_USED	BIT(1)	/* it is a later one's cause */
 #define ERROR_DECISION_IMPORTED	BIT(2)	/* it came through a field, and has its own stack */
 #define ERROR_DECISION_FOREIGN	BIT(3)	/* and from another task or an interrupt */
+#define ERROR_DECISION_IN_CALL	BIT(4)	/* it was made in a system call */
+#define ERROR_DECISION_STORED	BIT(5)	/* a field has taken it */
+
+/* Where nothing ends a trail, an older decision is taken to be of something else. */
+#define ERROR_DECISION_MAX_AGE	(20 * NSEC_PER_MSEC)
 
 /* Which markers are calls */
 enum error_sites_level {
@@ -116,7 +122,7 @@ void error_site_trampoline(void);
 
 /* site_listener.c */
 extern unsigned int error_sites_epoch;
-bool error_listeners_want(struct error_trail *trail, int error);
+bool error_listeners_want(struct error_trail *trail, struct error_decision *decision);
 
 /* site_trail.c */
 asmlinkage void error_site_hit(unsigned long return_ip, unsigned long operand);
@@ -134,6 +140,7 @@ unsigned int error_stack_fetch(u32 id, unsigned long *outermost_first);
 int error_fields_create(void);
 void error_fields_destroy(void);
 void error_field_store(const void *field, const struct error_decision *decision);
+void error_field_forget(const void *field);
 bool error_field_load(const void *field, int error, struct error_decision *decision);
 
 #endif /* _FGRAPH_ERRORS_SITE_INTERNAL_H */

@@ -3,6 +3,7 @@
  * The tracers that have the error sites on, and telling them when a system call in which
  * an errno was decided has ended. Calls that decide none never come here.
  */
+#include <linux/kprobes.h>
 #include <linux/mutex.h>
 #include <linux/ptrace.h>
 #include <linux/rculist.h>
@@ -11,6 +12,9 @@
 #include <asm/syscall.h>
 
 #include "site_internal.h"
+
+/* The handler of a kprobe passes markers itself, so one here would trap without end. */
+NOKPROBE_SYMBOL(error_site_trampoline);
 
 /* Odd while the sites are on. A trail from another epoch points to what has been freed. */
 unsigned int error_sites_epoch __read_mostly;
@@ -126,28 +130,40 @@ static void call_ended(struct callback_head *work)
 				listener->call_ended(listener, trail->nr, trail->arg0, result);
 		}
 	}
-	if (result || !error_site_in_syscall(regs))
+	if (result || !error_site_in_syscall(regs)) {
 		trail->nr_decisions = 0;
+		trail->has_start = false;
+	}
 	WRITE_ONCE(trail->armed, false);
 	preempt_enable_notrace();
 }
 
-/* Without a hook at its start, a new system call is known by its place and its arguments. */
-static void note_call(struct error_trail *trail, struct pt_regs *regs)
+/*
+ * Without a hook at its start, a new system call is known by its place and its arguments.
+ * A loop makes the same call again, and is known by the time that has passed.
+ */
+static void note_call(struct error_trail *trail, struct pt_regs *regs, u64 now)
 {
-	int nr = syscall_get_nr(current, regs);
 	unsigned long args[6] __uninitialized;
+	int nr = syscall_get_nr(current, regs);
+	struct error_decision *last;
 
 	syscall_get_arguments(current, regs, args);
-	if (trail->pc != instruction_pointer(regs) || trail->nr != nr || trail->arg0 != args[0])
-		trail->nr_decisions = 0;
+	if (trail->nr_decisions && !trail->has_start) {
+		last = &trail->decisions[trail->nr_decisions - 1];
+		if (trail->pc != instruction_pointer(regs) || trail->nr != nr ||
+		    trail->arg0 != args[0] || !(last->steps.flags & ERROR_DECISION_IN_CALL) ||
+		    now - last->time > ERROR_DECISION_MAX_AGE)
+			trail->nr_decisions = 0;
+		trail->first_time = now;
+	}
 	trail->pc = instruction_pointer(regs);
 	trail->nr = nr;
 	trail->arg0 = args[0];
 }
 
-/* The current task has decided @error, which is positive. Returns whether anybody cares. */
-bool error_listeners_want(struct error_trail *trail, int error)
+/* The current task is making @decision. Returns whether anybody cares. */
+bool error_listeners_want(struct error_trail *trail, struct error_decision *decision)
 {
 	struct pt_regs *regs = current_pt_regs();
 	bool wanted = false, wants_end = false;
@@ -157,11 +173,12 @@ bool error_listeners_want(struct error_trail *trail, int error)
 	    !error_site_in_syscall(regs))
 		return false;
 
+	decision->steps.flags |= ERROR_DECISION_IN_CALL;
 	if (!trail->armed)
-		note_call(trail, regs);
+		note_call(trail, regs, decision->time);
 
 	list_for_each_entry_lockless(listener, &listeners, node) {
-		if (listener->wants && listener->wants(listener, -error)) {
+		if (listener->wants && listener->wants(listener, -decision->steps.error)) {
 			wanted = true;
 			wants_end |= !!listener->call_ended;
 		}

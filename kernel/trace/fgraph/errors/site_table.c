@@ -303,6 +303,8 @@ static int error_sites_module_notify(struct notifier_block *nb, unsigned long st
 
 static struct notifier_block error_sites_module_nb = {
 	.notifier_call = error_sites_module_notify,
+	/* Before the kprobe events that wait for the module, which must not land on a marker */
+	.priority = 3,
 };
 #endif
 

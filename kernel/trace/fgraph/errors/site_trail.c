@@ -10,6 +10,7 @@
  * one that tests an errno to the latest decision of that errno.
  */
 #include <linux/err.h>
+#include <linux/kprobes.h>
 #include <linux/percpu.h>
 #include <linux/preempt.h>
 #include <linux/sched.h>
@@ -17,9 +18,6 @@
 
 #include "../core/user.h"
 #include "site_internal.h"
-
-/* Outside a system call nothing ends a trail, so an older decision is taken as unrelated. */
-#define MAX_DECISION_AGE	(100 * NSEC_PER_MSEC)
 
 /* For softirqs and hard interrupts */
 static DEFINE_PER_CPU(struct error_trail[2], interrupt_trails);
@@ -63,10 +61,12 @@ struct error_trail *error_trail_lock(void)
 	barrier();
 	if (unlikely(trail->epoch != epoch)) {
 		trail->epoch = epoch;
+		trail->has_start = false;
 		trail_clear(trail);
 	}
 	return trail;
 }
+NOKPROBE_SYMBOL(error_trail_lock);
 
 void error_trail_unlock(struct error_trail *trail)
 {
@@ -80,6 +80,7 @@ void error_trail_begin(void)
 
 	if (trail) {
 		trail_clear(trail);
+		trail->has_start = true;
 		error_trail_unlock(trail);
 	}
 }
@@ -94,6 +95,23 @@ struct error_decision *error_trail_latest(struct error_trail *trail, int error)
 			return &trail->decisions[i];
 	}
 	return NULL;
+}
+
+/*
+ * The same, if it can be part of what this context is doing now. An interrupt level or a
+ * kernel thread goes from one job to the next with nothing to tell where one ends.
+ */
+static struct error_decision *current_decision(struct error_trail *trail, int error)
+{
+	struct error_decision *latest = error_trail_latest(trail, error);
+
+	if (!latest || ((latest->steps.flags & ERROR_DECISION_IN_CALL) &&
+			(trail->armed || trail->has_start)))
+		return latest;
+	if ((latest->steps.flags & ERROR_DECISION_STORED) ||
+	    fgraph_clock() - latest->time > ERROR_DECISION_MAX_AGE)
+		return NULL;
+	return latest;
 }
 
 /* The same site takes its old place, so that a loop cannot push the others out. */
@@ -176,9 +194,9 @@ static void find_steps(struct error_trail *trail, struct error_steps *steps,
 	bool computed = site->role == ERROR_SITE_COMPUTED;
 
 	if (site->flags & ERROR_SITE_CONFIRMS)
-		earlier = error_trail_latest(trail, site->error);
+		earlier = current_decision(trail, site->error);
 	else if ((site->flags & ERROR_SITE_TESTS_VALUE) && IS_ERR_VALUE(value))
-		earlier = error_trail_latest(trail, -value);
+		earlier = current_decision(trail, -value);
 
 	add_step(steps, site, computed && !steps->result);
 	if (earlier) {
@@ -211,7 +229,7 @@ static bool begin_decision(struct error_trail *trail, struct error_decision *dec
 	*decision = (struct error_decision){
 		.steps.error = error, .time = fgraph_clock(), .func = fgraph_innermost_func(),
 	};
-	return in_task() && error_listeners_want(trail, error);
+	return in_task() && error_listeners_want(trail, decision);
 }
 
 static void hit_errno(struct error_trail *trail, const struct error_site *site, long value,
@@ -225,9 +243,9 @@ static void hit_errno(struct error_trail *trail, const struct error_site *site, 
 
 	wanted = begin_decision(trail, &decision, site->error);
 	if (site->flags & ERROR_SITE_WEAK) {
-		if (error_trail_latest(trail, site->error))
+		if (current_decision(trail, site->error))
 			return;
-		decision.steps.flags = ERROR_DECISION_WEAK;
+		decision.steps.flags |= ERROR_DECISION_WEAK;
 	}
 
 	find_steps(trail, &decision.steps, site, value);
@@ -236,11 +254,21 @@ static void hit_errno(struct error_trail *trail, const struct error_site *site, 
 	add_decision(trail, &decision);
 }
 
-/* The errno in a field, positive; or 0. */
+/* The errno in a field, positive; or 0. A store may have been the last use of its object. */
 static int error_in_field(const struct error_site *site, const void *field)
 {
-	long value = site->flags & ERROR_SITE_WIDE ? READ_ONCE(*(const long *)field) :
-						     READ_ONCE(*(const int *)field);
+	long value = 0;
+	int narrow;
+
+	pagefault_disable();
+	if (site->flags & ERROR_SITE_WIDE) {
+		__get_kernel_nofault(&value, field, long, out);
+	} else {
+		__get_kernel_nofault(&narrow, field, int, out);
+		value = narrow;
+	}
+out:
+	pagefault_enable();
 
 	if (!(site->flags & ERROR_SITE_POSITIVE))
 		value = -value;
@@ -251,13 +279,15 @@ static int error_in_field(const struct error_site *site, const void *field)
 static void hit_store(struct error_trail *trail, const struct error_site *site, const void *field,
 		      int error, unsigned long return_ip)
 {
-	struct error_decision *latest = error_trail_latest(trail, error);
+	struct error_decision *latest = current_decision(trail, error);
 	struct error_decision decision = { .steps.error = error, .time = fgraph_clock() };
 
-	if (latest && (trail->armed || decision.time - latest->time < MAX_DECISION_AGE))
+	if (latest) {
 		decision = *latest;
-	else
+		latest->steps.flags |= ERROR_DECISION_STORED;
+	} else {
 		add_step(&decision.steps, site, false);
+	}
 
 	if (!decision.stack)
 		decision.stack = error_stack_save(return_ip);
@@ -271,11 +301,12 @@ static void hit_load(struct error_trail *trail, const struct error_site *site, c
 	bool wanted = begin_decision(trail, &decision, error);
 
 	if (error_field_load(field, error, &stored)) {
+		stored.steps.flags |= decision.steps.flags;
 		decision.steps = stored.steps;
 		decision.stack = stored.stack;
-	} else if (!error_trail_latest(trail, error)) {
+	} else if (!current_decision(trail, error)) {
 		add_step(&decision.steps, site, false);
-		decision.steps.flags = ERROR_DECISION_WEAK;
+		decision.steps.flags |= ERROR_DECISION_WEAK;
 		decision.stack = wanted ? error_stack_save(return_ip) : 0;
 	} else {
 		return;
@@ -293,6 +324,8 @@ static void hit(struct error_trail *trail, const struct error_site *site, unsign
 	if (site->role != ERROR_SITE_ERRNO && !error) {
 		if (!is_field)
 			hit_predicate(trail, site, value_of(site, operand));
+		else if (site->role == ERROR_SITE_STORE)
+			error_field_forget((void *)operand);
 		return;
 	}
 
@@ -326,3 +359,4 @@ asmlinkage void error_site_hit(unsigned long return_ip, unsigned long operand)
 	preempt_enable_notrace();
 	user_access_restore(user_access);
 }
+NOKPROBE_SYMBOL(error_site_hit);
