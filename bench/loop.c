@@ -3,10 +3,10 @@
  * Run a workload and print how many nanoseconds it took. Under QEMU's -icount,
  * those are instructions.
  *
- *   loop open|getppid|fork COUNT [SWITCH]   SWITCH is a tracing_on, on meanwhile
+ *   loop open|miss|getppid|fork COUNT [SWITCH]   SWITCH is a tracing_on, on meanwhile
  *   loop read FILE
  *   loop append FILE WORD
- *   loop append-awake FILE WORD             without the time that it sleeps
+ *   loop append-awake FILE WORD                  without the time that it sleeps
  *   loop shell COMMAND
  */
 #include <err.h>
@@ -64,6 +64,12 @@ static void open_and_close(void)
 	close(open_or_die("/init", O_RDONLY));
 }
 
+static void open_missing(void)
+{
+	if (open("/missing", O_RDONLY) >= 0)
+		errx(1, "/missing exists");
+}
+
 static void get_parent(void)
 {
 	syscall(SYS_getppid);
@@ -107,6 +113,8 @@ int main(int argc, char **argv)
 	start = now();
 	if (!strcmp(what, "open")) {
 		took = repeat(open_and_close, strtol(argv[2], NULL, 10), argv[3]);
+	} else if (!strcmp(what, "miss")) {
+		took = repeat(open_missing, strtol(argv[2], NULL, 10), argv[3]);
 	} else if (!strcmp(what, "getppid")) {
 		took = repeat(get_parent, strtol(argv[2], NULL, 10), argv[3]);
 	} else if (!strcmp(what, "fork")) {

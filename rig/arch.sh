@@ -6,13 +6,15 @@
 select_arch() {
 	# CONFIGS are the architecture's fragments in rig/config. COMPAT is the
 	# toolchain and the flags for 32-bit programs, if its kernel runs them.
+	# TEST_FLAVOUR is the kernel of its tests and its demo.
+	TEST_FLAVOUR=test
 	COMPAT=() CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=${QEMU_THREADS:-single}
 	VERDICT_DEVICE=(-device virtio-serial-device -device 'virtconsole,chardev=verdict')
 
 	case $1 in
 	x86_64 | amd64)
 		TARGET=x86_64 KARCH=x86_64 DEBARCH=amd64 CROSS='' CONFIGS=x86_64
-		QEMU=(qemu-system-x86_64) COMPAT=('' -m32)
+		QEMU=(qemu-system-x86_64) COMPAT=('' -m32) TEST_FLAVOUR=server
 		pc
 		;;
 	i386)
