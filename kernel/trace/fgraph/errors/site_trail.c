@@ -314,8 +314,9 @@ static void hit_load(struct error_trail *trail, const struct error_site *site, c
 	add_decision(trail, &decision);
 }
 
-static void hit(struct error_trail *trail, const struct error_site *site, unsigned long operand,
-		unsigned long return_ip)
+/* Not inline, or its stack protector would be checked after user access is back on. */
+static noinline void hit(struct error_trail *trail, const struct error_site *site,
+			 unsigned long operand, unsigned long return_ip)
 {
 	bool is_field = site->role == ERROR_SITE_STORE || site->role == ERROR_SITE_LOAD;
 	int error = is_field ? error_in_field(site, (void *)operand) : 0;
