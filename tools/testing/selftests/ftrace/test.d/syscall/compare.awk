@@ -23,7 +23,7 @@ function words(text, found, top, depth, word) {
 	split("", found)
 	sub(/\) += [^=]*$/, "", text)
 	sub(/^[^(]*\(/, "", text)
-	gsub(/ \/\* [A-Z_]+\?\?\? \*\//, "", text)
+	gsub(/ \/\* [A-Z_]+\?\?+ \*\//, "", text)
 	while (match(text, /"([^"\\]|\\.)*"|[][{}]|[A-Za-z_0-9]+/)) {
 		word = substr(text, RSTART, RLENGTH)
 		text = substr(text, RSTART + RLENGTH)
