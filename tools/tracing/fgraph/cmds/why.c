@@ -74,7 +74,11 @@ static void parse_arguments(int argc, char **argv)
 /* --first does not stop for a failure that would be folded. */
 static bool has_enough(void)
 {
-	return why.first_only && (why.findings.keeps_folded ? why.judge.count : why.judge.unusual);
+	if (!why.first_only)
+		return false;
+	if (why.findings.keeps_folded)
+		return why.judge.count;
+	return why.judge.any_certain || why.findings.count;
 }
 
 static void note_netlink(struct strings *reasons, const char *reason)

@@ -99,6 +99,7 @@ void findings_free(struct findings *findings);
  * @last_shown: the latest failure that is not routine by its kind
  * @last_line: the latest line on any standard error
  * @any_told: a program has complained of a failure
+ * @any_certain: there is a failure that nothing can fold any more
  */
 struct judge {
 	struct findings		*findings;
@@ -116,6 +117,7 @@ struct judge {
 		u64	number;
 	}			last_shown, last_line;
 	bool			any_told;
+	bool			any_certain;
 };
 
 /* For judge_finish(), when there is no exit status */

@@ -145,6 +145,7 @@ static void end_line(struct judge *judge, struct judged_task *task)
 		verdict->rank = RANK_PLAIN;
 	}
 
+	judge->any_certain |= !!verdict;
 	free(task->line);
 	task->line = NULL;
 }
@@ -251,6 +252,7 @@ void judge_add(struct judge *judge, struct failure *failure)
 		return;
 
 	judge->unusual++;
+	judge->any_certain |= !routine_may_follow_path(failure);
 	if (is_clean_up(judge, verdict)) {
 		verdict->rank = RANK_AFTERMATH;
 		return;

@@ -199,6 +199,16 @@ bool routine_continues_loading(const struct failure *earlier, const struct failu
 	       starts_with(library, directory) && library + length + 1 == base_name(library);
 }
 
+/* Whether it could be a step of a search along PATH. */
+bool routine_may_follow_path(const struct failure *failure)
+{
+	if (!is_lookup(failure) || failure->walk.by_kernel)
+		return false;
+	return failure_is_of(failure, EXECS) ||
+	       (failure_is_of(failure, TESTS) &&
+		matches("*/@(?(s)bin|games)/+([!/])", path_of(failure)));
+}
+
 /* Whether one task's two failures look for one name in two directories. */
 bool routine_is_search(const struct failure *earlier, const struct failure *failure,
 		       bool is_command)
@@ -211,7 +221,5 @@ bool routine_is_search(const struct failure *earlier, const struct failure *fail
 		return false;
 
 	/* A server's /a/index.html and /b/index.html are no search, so there only PATH counts. */
-	return is_command || failure_is_of(failure, EXECS) ||
-	       (failure_is_of(failure, TESTS) && matches("*/@(?(s)bin|games)/+([!/])", first) &&
-		matches("*/@(?(s)bin|games)/+([!/])", second));
+	return is_command || (routine_may_follow_path(earlier) && routine_may_follow_path(failure));
 }

@@ -38,6 +38,7 @@ const char *routine_name(enum routine routine);
 enum suspicion routine_suspicion(enum routine routine);
 enum routine routine_of(const struct failure *failure, bool is_command);
 bool routine_continues_loading(const struct failure *earlier, const struct failure *failure);
+bool routine_may_follow_path(const struct failure *failure);
 bool routine_is_search(const struct failure *earlier, const struct failure *failure,
 		       bool is_command);
 

@@ -154,3 +154,12 @@ TEST(a_closed_directory_on_the_path)
 	EXPECT_TEXT(shown(0), "execve /opt/bin/ls");
 	EXPECT(script.findings.items[0]->count == 1);
 }
+
+TEST(first_does_not_stop_within_a_search)
+{
+	script.judge.is_command = false;
+	fails(ENOENT, "execve;'/usr/local/bin/sh';['sh'];0x1");
+	EXPECT(!script.judge.any_certain);
+	fails(ENOENT, "open;'/srv/a.html';O_RDONLY");
+	EXPECT(script.judge.any_certain);
+}
