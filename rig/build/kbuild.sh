@@ -83,7 +83,8 @@ refuse_warnings() {
 	# Otherwise the next run would find the objects up to date, and pass despite the
 	# warning.
 	for file in $stems; do
-		rm -f "$OUT/${file}o"
+		# Every object depends on objtool.
+		[[ $file == tools/* ]] || rm -f "$OUT/${file}o"
 	done
 	die "the build warns; the whole log is $1"
 }
