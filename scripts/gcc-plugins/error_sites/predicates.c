@@ -63,12 +63,6 @@ void want_public_predicate(tree function)
 	}
 }
 
-static bool has_body(tree function)
-{
-	return DECL_STRUCT_FUNCTION(function) && DECL_STRUCT_FUNCTION(function)->cfg &&
-	       gimple_in_ssa_p(DECL_STRUCT_FUNCTION(function));
-}
-
 /*
  * @site tests the @result of a static function. If that is one expression, it is the
  * next step whenever @site is passed, and needs no marker.

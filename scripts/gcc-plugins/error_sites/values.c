@@ -50,6 +50,43 @@ static tree copied_by(gimple stmt)
 	return from;
 }
 
+bool has_body(tree function)
+{
+	return DECL_STRUCT_FUNCTION(function) && DECL_STRUCT_FUNCTION(function)->cfg &&
+	       gimple_in_ssa_p(DECL_STRUCT_FUNCTION(function));
+}
+
+/* Whether nobody calls @function but by its name, in this file. */
+bool is_local(tree function)
+{
+	return !TREE_PUBLIC(function) && !TREE_ADDRESSABLE(function) && has_body(function);
+}
+
+/*
+ * The errno that @stmt gets, if it calls a helper which only logs and fails, as in
+ * "return bad_value(param)". The test that leads to the call is then the one that decides.
+ */
+static tree errno_always_from(gimple stmt)
+{
+	tree callee = callee_name(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE, constant = NULL_TREE;
+	int steps = steps_left;
+	struct origins results;
+	static bool looking;
+
+	if (!callee || looking || !is_local(callee) || !is_signed_word(result_type(callee)))
+		return NULL_TREE;
+
+	looking = true;
+	results = results_of(callee, NULL_TREE);
+	if (results.count == 1 && results.items[0].constant &&
+	    tree_int_cst_sgn(results.items[0].constant) < 0 && errno_of(&results.items[0], true) > 1)
+		constant = results.items[0].constant;
+	free(results.items);
+	looking = false;
+	steps_left = steps;
+	return constant;
+}
+
 /* The local variable that @reference is, or the parameter that points to it; else NULL. */
 static tree slot_of(tree reference)
 {
@@ -108,7 +145,7 @@ static gimple follow(struct value *value)
 			continue;
 		}
 
-		from = copied_by(stmt);
+		from = copied_by(stmt) ?: errno_always_from(stmt);
 		if (!from && is_gimple_assign(stmt) && gimple_assign_rhs_code(stmt) == NEGATE_EXPR)
 			from = gimple_assign_rhs1(stmt);
 		if (from) {

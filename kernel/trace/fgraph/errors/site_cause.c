@@ -3,6 +3,7 @@
  * Choosing, among a trail's decisions, the one that explains a failure.
  */
 #include <linux/build_bug.h>
+#include <linux/kallsyms.h>
 
 #include "chain.h"
 #include "site_internal.h"
@@ -90,6 +91,49 @@ static bool has_rival(struct error_trail *trail, const struct error_decision *ch
 	return false;
 }
 
+/* Whether the site of @decision is the traced function's own, and was not inlined into it. */
+static noinline bool is_callers_own(const struct error_decision *decision)
+{
+	const char *name = site_function(decision->steps.sites[0])->name;
+	char symbol[KSYM_NAME_LEN];
+
+	return !lookup_symbol_name(decision->func, symbol) && str_has_prefix(symbol, name) &&
+	       strcspn(symbol, ".") == strlen(name);
+}
+
+/*
+ * A chain follows the last callee that failed with the errno, which may be a clean-up. If
+ * a link above had decided that errno already, it was. That is sure only if the decision
+ * was the link's own: the errno of an inlined function may have been ignored.
+ */
+static void describe_on_chain(struct error_trail *trail, struct error_cause *cause,
+			      const struct error_decision *chosen, unsigned int links,
+			      struct chain_pool *pool, struct error_chain *chain)
+{
+	const struct error_decision *earlier;
+	bool unsure = false, in_origin;
+	unsigned int above;
+
+	for (earlier = chosen - 1; earlier >= trail->decisions; earlier--) {
+		if (earlier->steps.error != chosen->steps.error ||
+		    (earlier->steps.flags & (ERROR_DECISION_USED | ERROR_DECISION_WEAK)))
+			continue;
+
+		above = links_to(earlier, pool, chain, &in_origin);
+		if (!above || (links && above >= links))
+			continue;
+
+		unsure = !is_callers_own(earlier);
+		if (!unsure) {
+			chosen = earlier;
+			links = above;
+		}
+	}
+
+	describe(cause, chosen, links, trail->first_time);
+	cause->flags |= unsure ? FAILURE_UNSURE : 0;
+}
+
 static bool find_in(struct error_trail *trail, struct error_cause *cause, int error,
 		    struct chain_pool *pool, struct error_chain *chain)
 {
@@ -106,7 +150,7 @@ static bool find_in(struct error_trail *trail, struct error_cause *cause, int er
 			continue;
 		links = links_to(decision, pool, chain, &in_origin);
 		if (links || in_origin) {
-			describe(cause, decision, links, trail->first_time);
+			describe_on_chain(trail, cause, decision, links, pool, chain);
 			return true;
 		}
 	}

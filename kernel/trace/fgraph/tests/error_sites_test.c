@@ -155,6 +155,20 @@ static noinline int sites_cleanup(int n)
 	return 0;
 }
 
+static noinline int bad_value(int n)
+{
+	WRITE_ONCE(scratch, !n);
+	return -EILSEQ;
+}
+
+/* The helper can only fail, so the test before its call decides. */
+static noinline int sites_helper(int n)
+{
+	if (n == 1)
+		return bad_value(n);
+	return 0;
+}
+
 struct request {
 	struct work_struct	work;
 	struct completion	done;
@@ -225,6 +239,7 @@ static const struct {
 	{ "pointer", sites_pointer }, { "loop", sites_loop }, { "predicate", sites_predicate },
 	{ "out", sites_out }, { "cleanup", sites_cleanup }, { "field", sites_field },
 	{ "constant", sites_constant }, { "notrace", sites_notrace },
+	{ "helper", sites_helper },
 };
 
 static int sites_run(const char *text, const struct kernel_param *kp)
