@@ -53,7 +53,7 @@ static void mark_group(const struct origins *group, int error, const struct mark
 		site = new_site(marking, error);
 		describe_statement(site, gimple_location(group->items[0].stmt));
 		/* Its callers have the better site. */
-		site->flags |= is_local(current_function_decl) ? ERROR_SITE_WEAK : 0;
+		site->flags |= is_helper(current_function_decl) ? ERROR_SITE_WEAK : 0;
 		marker_on_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(cfun)), site, NULL_TREE);
 	}
 	free(edges.items);

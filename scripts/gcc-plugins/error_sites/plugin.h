@@ -205,7 +205,7 @@ const char *callee_name(gimple stmt);
 struct origins results_of(tree function, tree slot);
 void keep_constants(struct origins *origins, bool nonzero);
 bool has_body(tree function);
-bool is_local(tree function);
+bool is_helper(tree function);
 tree result_type(tree function);
 bool can_hold_errno(tree type);
 bool is_signed_word(tree type);

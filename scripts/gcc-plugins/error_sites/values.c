@@ -56,10 +56,11 @@ bool has_body(tree function)
 	       gimple_in_ssa_p(DECL_STRUCT_FUNCTION(function));
 }
 
-/* Whether nobody calls @function but by its name, in this file. */
-bool is_local(tree function)
+/* Whether this file defines @function and calls it. A header's stub says more than its caller. */
+bool is_helper(tree function)
 {
-	return !TREE_PUBLIC(function) && !TREE_ADDRESSABLE(function) && has_body(function);
+	return has_body(function) && !DECL_WEAK(function) && cgraph_get_node(function)->callers &&
+	       !strstr(DECL_SOURCE_FILE(function), ".h");
 }
 
 /*
@@ -68,18 +69,20 @@ bool is_local(tree function)
  */
 static tree errno_always_from(gimple stmt)
 {
-	tree callee = callee_name(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE, constant = NULL_TREE;
+	tree callee = callee_name(stmt) ? gimple_call_fndecl(stmt) : NULL_TREE;
+	tree constant = NULL_TREE;
 	int steps = steps_left;
 	struct origins results;
 	static bool looking;
 
-	if (!callee || looking || !is_local(callee) || !is_signed_word(result_type(callee)))
+	if (!callee || looking || !is_helper(callee) || !is_signed_word(result_type(callee)))
 		return NULL_TREE;
 
 	looking = true;
 	results = results_of(callee, NULL_TREE);
 	if (results.count == 1 && results.items[0].constant &&
-	    tree_int_cst_sgn(results.items[0].constant) < 0 && errno_of(&results.items[0], true) > 1)
+	    tree_int_cst_sgn(results.items[0].constant) < 0 &&
+	    errno_of(&results.items[0], true) > 1)
 		constant = results.items[0].constant;
 	free(results.items);
 	looking = false;
