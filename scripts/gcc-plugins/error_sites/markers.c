@@ -214,7 +214,7 @@ static bool may_have_markers(tree function)
 	const char *section = DECL_SECTION_NAME(function);
 
 	if (!DECL_DECLARED_INLINE_P(DECL_ORIGIN(function)) &&
-	    (DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT(function) ||
+	    (lookup_attribute("no_instrument_function", DECL_ATTRIBUTES(function)) ||
 	     lookup_attribute("patchable_function_entry", DECL_ATTRIBUTES(function))))
 		return false;
 

@@ -78,6 +78,15 @@ static unsigned int links_to(const struct error_decision *decision, struct chain
 	return found;
 }
 
+static u64 origin_time(struct chain_pool *pool, struct error_chain *chain)
+{
+	struct chain_level *link = chain->level->failures;
+
+	while (link->down && link->down->error)
+		link = link->down;
+	return chain_open_call(pool, link)->calltime;
+}
+
 /* Whether another decision of the same errno could as well be the one that counted. */
 static bool has_rival(struct error_trail *trail, const struct error_decision *chosen)
 {
@@ -153,6 +162,13 @@ static bool find_in(struct error_trail *trail, struct error_cause *cause, int er
 			describe_on_chain(trail, cause, decision, links, pool, chain);
 			return true;
 		}
+	}
+
+	/* The origin may have been handed the errno, but only if that was decided before. */
+	while (has_chain &&
+	       (latest->steps.error != error || latest->time > origin_time(pool, chain))) {
+		if (latest-- == trail->decisions)
+			return false;
 	}
 
 	describe(cause, latest, 0, trail->first_time);
