@@ -132,8 +132,9 @@ static void describe_on_chain(struct error_trail *trail, struct error_cause *cau
 		if (!above || (links && above >= links))
 			continue;
 
+		/* One that no link made is the weaker in any case. */
 		unsure = !is_callers_own(earlier);
-		if (!unsure) {
+		if (!unsure || !links) {
 			chosen = earlier;
 			links = above;
 		}

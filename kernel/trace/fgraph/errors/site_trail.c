@@ -185,6 +185,24 @@ static long value_of(const struct error_site *site, unsigned long operand)
 	return site->flags & ERROR_SITE_WIDE ? (long)operand : (int)operand;
 }
 
+/*
+ * The decision behind the errno that @site tests. If the callee has decided that errno
+ * itself, a later decision of the same one was its clean-up's.
+ */
+static struct error_decision *tested_decision(struct error_trail *trail,
+					      const struct error_site *site, int error)
+{
+	struct error_decision *latest = current_decision(trail, error), *own;
+
+	for (own = latest; own && own >= trail->decisions; own--) {
+		if (own->steps.error == error &&
+		    !(own->steps.flags & (ERROR_DECISION_USED | ERROR_DECISION_WEAK)) &&
+		    !strcmp(site_function(own->steps.sites[0])->name, site_callee(site)))
+			return own;
+	}
+	return latest;
+}
+
 /* Fills in @steps for @site and for whatever is known to have led to it. */
 static void find_steps(struct error_trail *trail, struct error_steps *steps,
 		       const struct error_site *site, long value)
@@ -196,7 +214,7 @@ static void find_steps(struct error_trail *trail, struct error_steps *steps,
 	if (site->flags & ERROR_SITE_CONFIRMS)
 		earlier = current_decision(trail, site->error);
 	else if ((site->flags & ERROR_SITE_TESTS_VALUE) && IS_ERR_VALUE(value))
-		earlier = current_decision(trail, -value);
+		earlier = tested_decision(trail, site, -value);
 
 	add_step(steps, site, computed && !steps->result);
 	if (earlier) {
