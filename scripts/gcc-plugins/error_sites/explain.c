@@ -18,6 +18,14 @@ static bool ends_loop(const struct site *site, edge taken, const struct test *te
 		(span_begins_with(site->where, "for") || span_begins_with(site->where, "while")));
 }
 
+/* A switch with one case has been made a test for that case. */
+static bool takes_default(gimple cond, edge taken)
+{
+	enum tree_code code = gimple_cond_code(cond);
+
+	return (code == EQ_EXPR || code == LE_EXPR) && (taken->flags & EDGE_FALSE_VALUE);
+}
+
 /* Describes why @taken was taken, and returns the value that the kernel should see. */
 tree describe_edge(struct site *site, edge taken)
 {
@@ -41,6 +49,9 @@ tree describe_edge(struct site *site, edge taken)
 	if (site->outcome == ERROR_OUTCOME_NONE) {
 		if (ends_loop(site, taken, &test))
 			site->outcome = ERROR_OUTCOME_LOOP_END;
+		else if (span_begins_with(site->where, "switch") &&
+			 takes_default(stmt, taken))
+			site->text = concat(site->text, ": default", NULL);
 		return NULL_TREE;
 	}
 

@@ -12,7 +12,6 @@
 #include "plugin.h"
 
 #define MAX_PARTS	128
-#define MAX_CONTEXT	120
 
 /**
  * struct part - an operand, or a group of them
@@ -289,6 +288,17 @@ enum error_site_outcome outcome_of(bool value)
 	return value ? ERROR_OUTCOME_TRUE : ERROR_OUTCOME_FALSE;
 }
 
+/* "!busy is false" is easier to read as "busy". */
+static void set_operand(struct site *site, struct span span, bool value)
+{
+	if (!value && span.source->code[span.start] == '!' && find_outside(span, " ") < 0) {
+		span.start++;
+		span = unwrap(span);
+		value = true;
+	}
+	set_text(site, span, outcome_of(value));
+}
+
 /* Leaves @site without a text if the condition cannot be found in the source. */
 void describe_leaf(struct site *site, int leaf, bool value)
 {
@@ -330,8 +340,7 @@ void describe_leaf(struct site *site, int leaf, bool value)
 
 	index = parts.operands[operand_of[leaf - condition->first_leaf]];
 	towards_true = value ^ leaves[leaf].negated ^ inverted;
-	set_text(site, parts.items[index].span,
-		 outcome_of(towards_true != parts.items[index].negated));
+	set_operand(site, parts.items[index].span, towards_true != parts.items[index].negated);
 	if (!span_has_text(span, "#"))
 		site->given = given_for(&parts, index, towards_true);
 }
@@ -352,7 +361,7 @@ void describe_context(struct site *site, const struct site *outer)
 		text = concat(outer->given, " && ", text, NULL);
 	if (site->given)
 		text = concat(text, " && ", site->given, NULL);
-	if (strlen(text) <= MAX_CONTEXT)
+	if (strlen(text) <= ERROR_SITE_MAX_TEXT)
 		site->given = text;
 }
 
@@ -374,7 +383,7 @@ void describe_variable(struct site *site, const char *name, location_t definitio
 		return;
 	if (site->given)
 		text = concat(site->given, ", ", text, NULL);
-	if (strlen(text) <= MAX_CONTEXT)
+	if (strlen(text) <= ERROR_SITE_MAX_TEXT)
 		site->given = text;
 }
 
