@@ -18,6 +18,9 @@
 
 #define PAGES_PER_READ		8
 
+/* Of the number that a CPU's compressed blocks begin with */
+#define COUNT_SIZE		4
+
 static int fd;
 static u64 file_size, page_bytes, page_bytes_read;
 static enum { COMPRESSION_NONE, COMPRESSION_ZSTD, COMPRESSION_ZLIB } compression;
@@ -143,11 +146,13 @@ struct input input_decompress(struct input *input)
  * @rest: what has not been read
  * @chunk: pages in memory
  * @compressed: @rest is a run of blocks
+ * @blocks: how many of those are left
  */
 struct page_source {
 	struct input	rest;
 	struct input	chunk;
 	bool		compressed;
+	u64		blocks;
 };
 
 static const uint8_t *next_page(struct stream *stream)
@@ -158,7 +163,9 @@ static const uint8_t *next_page(struct stream *stream)
 	u64 size, before;
 
 	while (chunk->at == chunk->end) {
-		if (rest->at == rest->end)
+		if (source->compressed && !source->blocks && rest->end - rest->at > COUNT_SIZE)
+			trace_damaged(rest->trace, "the number of a CPU's blocks");
+		if (source->compressed ? !source->blocks : rest->at == rest->end)
 			return NULL;
 
 		free(chunk->bytes);
@@ -166,6 +173,7 @@ static const uint8_t *next_page(struct stream *stream)
 		before = rest->at;
 		if (source->compressed) {
 			*chunk = input_decompress(rest);
+			source->blocks--;
 		} else {
 			size = min(rest->end - rest->at, PAGES_PER_READ * page_size);
 			*chunk = (struct input){ .trace = rest->trace, .end = size };
@@ -176,12 +184,21 @@ static const uint8_t *next_page(struct stream *stream)
 	return chunk->bytes + input_part(chunk, page_size).at;
 }
 
-void input_add_stream(struct input pages, bool compressed, unsigned int cpu, unsigned int buffer)
+/*
+ * Add a CPU's pages, which take @size bytes at the start of @file. For compressed ones, @size
+ * includes the number of blocks only since trace-cmd 3.2, and nothing says which kind a file is.
+ * So that number decides where they end.
+ */
+void input_add_stream(struct input file, u64 size, bool compressed, unsigned int cpu,
+		      unsigned int buffer)
 {
+	u64 blocks = compressed ? input_number(&file, COUNT_SIZE) : 0;
 	struct page_source *source;
+	struct input pages;
 
-	if (pages.at == pages.end)
-		return;
+	if (compressed && size == file.end - file.at + COUNT_SIZE)
+		size -= COUNT_SIZE;
+	pages = input_part(&file, size);
 
 	/*
 	 * Without this check, a small file could list the same pages many times over, and make
@@ -194,6 +211,7 @@ void input_add_stream(struct input pages, bool compressed, unsigned int cpu, uns
 	source = zalloc(sizeof(*source));
 	source->rest = pages;
 	source->compressed = compressed;
+	source->blocks = blocks;
 	trace_add_stream(pages.trace, (struct stream){
 		.next_page = next_page, .source = source, .cpu = cpu, .buffer = buffer
 	});

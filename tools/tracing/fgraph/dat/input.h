@@ -24,6 +24,7 @@ void input_read(struct input *input, void *to, u64 size);
 u64 input_number(struct input *input, unsigned int size);
 char *input_text(struct input *input, u64 size);
 const char *input_name(struct input *input);
-void input_add_stream(struct input pages, bool compressed, unsigned int cpu, unsigned int buffer);
+void input_add_stream(struct input file, u64 size, bool compressed, unsigned int cpu,
+		      unsigned int buffer);
 
 #endif /* FGRAPH_DAT_INPUT_H */

@@ -121,16 +121,9 @@ static unsigned int cpu_count(struct input *input)
 static void add_cpu(struct dat *dat, struct input *input, unsigned int cpu, bool compressed)
 {
 	u64 offset = input_number(input, 8), size = input_number(input, 8);
-	struct input file;
 
-	if (!size)
-		return;
-
-	file = input_at(input, offset);
-	/* Skip the number of blocks, which the size does not include. */
-	if (compressed)
-		input_number(&file, 4);
-	input_add_stream(input_part(&file, size), compressed, cpu, dat->nr_buffers);
+	if (size)
+		input_add_stream(input_at(input, offset), size, compressed, cpu, dat->nr_buffers);
 }
 
 static void next_buffer(struct dat *dat)
