@@ -138,6 +138,8 @@ static void record_pages(void)
 	while (target_wait(more ? 0 : PERIOD_MS))
 		more = save_all_cpus(instance, page, false);
 
+	/* A task that hangs writes nothing, so its records do not say how long it has hung. */
+	trace_clock(&trace, 0)->end = reader_now(instance).time;
 	instance_set(instance, "tracing_on", "0");
 	while (save_all_cpus(instance, page, true))
 		;

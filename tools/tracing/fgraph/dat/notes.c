@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * What a recording has beyond trace-cmd's: the types of its functions. They are
- * lines in one more option of the kind that holds a CPU's statistics, which every
- * trace-cmd takes without complaint:
+ * What a recording has beyond trace-cmd's: the types of its functions, and when it
+ * ended. They are lines in one more option of the kind that holds a CPU's statistics,
+ * which every trace-cmd takes without complaint:
  *
  *	fgraph-notes 1
+ *	end STAMP
  *	type ADDRESS KIND SIZE
  *	enumerator ADDRESS VALUE NAME
  *
@@ -23,6 +24,7 @@ void notes_write(struct trace *trace, FILE *out)
 	struct map *names;
 
 	fprintf(out, NOTES_HEADING "%d\n", NOTES_VERSION);
+	fprintf(out, "end %llx\n", trace_clock(trace, 0)->end);
 	while ((function = map_next(&trace->functions, &cursor))) {
 		if (function->kind != VALUE_UNKNOWN)
 			fprintf(out, "type %llx %s %x\n", function->address,
@@ -75,7 +77,9 @@ void notes_read(struct trace *trace, char *text)
 
 	while ((line = strsep(&text, "\n"))) {
 		word = strsep(&line, " ");
-		if (!strcmp(word, "type")) {
+		if (!strcmp(word, "end")) {
+			trace_clock(trace, 0)->end = next_number(&line);
+		} else if (!strcmp(word, "type")) {
 			function = trace_function(trace, next_number(&line));
 			read_type(trace, function, line);
 		} else if (!strcmp(word, "enumerator")) {

@@ -4,6 +4,7 @@
 objects += model/arguments.o
 objects += model/calls.o
 objects += model/chain.o
+objects += model/clock.o
 objects += model/complaint.o
 objects += model/context.o
 objects += model/failure.o
@@ -13,3 +14,4 @@ objects += model/judge.o
 objects += model/metadata.o
 objects += model/pages.o
 objects += model/routine.o
+objects += model/sleeps.o

@@ -133,6 +133,21 @@ struct function *trace_function_around(struct trace *trace, u64 address)
 	return function_at(trace, address, FUNCTION_REACH);
 }
 
+/* For a trace that has names and no addresses. The function is given a made-up one. */
+struct function *trace_function_named(struct trace *trace, const char *name)
+{
+	u64 address = hash_text(0, name);
+	struct function *function = map_get(&trace->functions, address);
+
+	if (!function) {
+		function = trace_function(trace, address);
+		free(function->name);
+		function->name = printable(name, MAX_NAME);
+		function->edge = edge_of(function->name);
+	}
+	return function;
+}
+
 static u64 low_bytes(u64 value, unsigned int size)
 {
 	return value & ~0ULL >> (64 - 8 * size);

@@ -47,7 +47,7 @@ static bool is_format_of(const char *text, const char *event)
 	return !strncmp(text, event, strlen(event));
 }
 
-/* Parse the format of any event. All but four events are ignored. */
+/* Parse the format of any event. Of most, only the id is kept. */
 void trace_add_format(struct trace *trace, const char *text)
 {
 	unsigned int id = number_after(text, "\nID:");
@@ -57,6 +57,10 @@ void trace_add_format(struct trace *trace, const char *text)
 		layout->entry_id = id;
 		layout->entry_func = number_in(trace, text, " func;");
 		layout->entry_depth = number_in(trace, text, " depth;");
+	} else if (is_format_of(text, "name: fgraph_retaddr_entry\n")) {
+		layout->retaddr_id = id;
+		layout->retaddr_func = number_in(trace, text, " func;");
+		layout->retaddr_depth = number_in(trace, text, " depth;");
 	} else if (is_format_of(text, "name: funcgraph_exit\n")) {
 		layout->exit_id = id;
 		layout->exit_func = number_in(trace, text, " func;");
@@ -67,6 +71,7 @@ void trace_add_format(struct trace *trace, const char *text)
 	} else if (is_format_of(text, "name: sched_switch\n")) {
 		layout->switch_id = id;
 		layout->prev_pid = number_in(trace, text, " prev_pid;");
+		layout->prev_state = number_in(trace, text, " prev_state;");
 		layout->next_pid = number_in(trace, text, " next_pid;");
 		layout->prev_comm = field_in(trace, text, " prev_comm[", COMM_SIZE);
 	} else if (is_format_of(text, "name: failure\n")) {
@@ -82,6 +87,10 @@ void trace_add_format(struct trace *trace, const char *text)
 			.data = number_in(trace, text, " data["),
 		};
 	}
+
+	/* Another event of the graph's, from some later kernel, must not pass for a bystander. */
+	if (!is_format_of(text, "name: funcgraph_") && !is_format_of(text, "name: fgraph_"))
+		*map_place(&trace->other_events, id) = trace;
 }
 
 static void set_comm(struct trace *trace, u64 pid, const char *name, size_t size)
@@ -125,6 +134,9 @@ void trace_add_stats(struct trace *trace, const char *text)
 			       number_after(text, "\ndropped events:");
 	losses->calls += number_after(text, "too_deep:") + number_after(text, "\nno_stack:") +
 			 number_after(text, "\ndropped:");
+	losses->unplaced += number_after(text, "\ncommit overrun:") +
+			    number_after(text, "\ndropped events:") +
+			    number_after(text, "\ndropped:");
 	losses->chains += number_after(text, "\nchains_lost:");
 }
 
@@ -139,6 +151,8 @@ char *trace_losses(const struct trace *trace)
 		{ max(losses->by_pages, losses->by_stats), "records that overran the buffer" },
 		{ losses->calls, "calls that the kernel could not record" },
 		{ losses->chains, "error chains" },
+		{ losses->strange_records, "records that fgraph does not understand" },
+		{ losses->strange_lines, "lines that fgraph does not understand" },
 	};
 	char *text = NULL, *longer;
 	size_t i;

@@ -13,6 +13,7 @@
 /* An event's header is a type, or a length in words, and a time since the last. */
 #define TYPE_BITS	5
 #define DELTA_BITS	27
+#define STAMP_BITS	59
 enum { TYPE_LONG_DATA, TYPE_PADDING = 29, TYPE_TIME_EXTEND, TYPE_TIME_STAMP };
 
 #define COMMON_SIZE	8
@@ -67,6 +68,12 @@ static bool load_next_page(struct trace *trace, struct stream *stream)
 		trace->losses.by_pages += trace_number(trace, stream->end, trace->long_size);
 	else if (commit & MISSED_EVENTS)
 		trace->losses.by_pages++;
+
+	if (commit & MISSED_EVENTS && !stream->in_gap) {
+		stream->in_gap = true;
+		trace->open_gaps++;
+		trace->gap_edges++;
+	}
 	return true;
 }
 
@@ -93,7 +100,9 @@ static void take_event(struct trace *trace, struct stream *stream)
 
 	switch (type) {
 	case TYPE_TIME_STAMP:
-		stream->time = take_word(trace, stream) << DELTA_BITS | delta;
+		/* It lacks the top bits, which the "tai" clock uses. */
+		stream->time = stream->time >> STAMP_BITS << STAMP_BITS |
+			       take_word(trace, stream) << DELTA_BITS | delta;
 		return;
 	case TYPE_TIME_EXTEND:
 		stream->time += take_word(trace, stream) << DELTA_BITS | delta;
@@ -170,6 +179,11 @@ bool trace_next(struct trace *trace, u64 until, struct record *record)
 		.type = trace_number(trace, oldest->data, 2), .flags = oldest->data[2],
 		.pid = trace_number(trace, oldest->data + 4, 4) & INT32_MAX,
 	};
+	record->is_next = record->pid == oldest->pid && !oldest->in_gap;
+	trace->open_gaps -= oldest->in_gap;
+	trace->gap_edges += oldest->in_gap;
+	oldest->in_gap = false;
+	oldest->pid = record->pid;
 	oldest->data = NULL;
 	return true;
 }

@@ -69,9 +69,40 @@ struct failure_layout {
 struct layout {
 	unsigned int	entry_id, exit_id, switch_id;
 	struct field	entry_func, entry_depth;
+	/* Since Linux 6.13, funcgraph-retaddr writes entries of a second kind. */
+	unsigned int	retaddr_id;
+	struct field	retaddr_func, retaddr_depth;
 	struct field	exit_func, exit_depth, calltime, rettime, retval;
-	struct field	prev_pid, prev_comm, next_pid;
+	struct field	prev_pid, prev_comm, prev_state, next_pid;
 	struct failure_layout failure;
+};
+
+/* What a buffer's stamps are */
+enum stamps {
+	STAMPS_LOCAL,	/* by the clock of the times in a return */
+	STAMPS_OTHER,	/* nanoseconds, from another zero and at a slightly different pace */
+	STAMPS_TICKS,	/* they give the order of the records, and no time */
+	STAMPS_MADE_UP,	/* a text has none, so each task's calls were laid end to end */
+};
+
+/**
+ * struct clock - a buffer's clock
+ * @kind: of its stamps
+ * @multiplier: if not 0, it and @shift turn a stamp into nanoseconds
+ * @shift: see @multiplier
+ * @end: the latest stamp at which the buffer is known to have been recording
+ * @first: the stamp and the local time of its first return
+ * @last: and of its latest
+ */
+struct clock {
+	enum stamps	kind;
+	u32		multiplier;
+	u32		shift;
+	u64		end;
+	struct reading {
+		u64	stamp;
+		u64	time;
+	}		first, last;
 };
 
 /**
@@ -86,6 +117,8 @@ struct layout {
  * @data: a record that has been found and not handed out, or NULL
  * @size: of @data
  * @drained: @next_page has returned NULL
+ * @in_gap: records were lost before the next one
+ * @pid: of the last record that was handed out
  */
 struct stream {
 	const uint8_t	*(*next_page)(struct stream *stream);
@@ -98,6 +131,8 @@ struct stream {
 	const uint8_t	*data;
 	unsigned int	size;
 	bool		drained;
+	bool		in_gap;
+	int		pid;
 };
 
 /* A record's flags */
@@ -106,7 +141,10 @@ struct stream {
 #define FLAG_SOFTIRQ	0x10
 #define FLAG_NMI	0x40
 
-/* One record. @data is valid until the next call of trace_next(). */
+/*
+ * One record. @data is valid until the next call of trace_next(). @is_next means that the one
+ * before it on its CPU is of the same task, and that none was lost in between.
+ */
 struct record {
 	const uint8_t	*data;
 	unsigned int	size;
@@ -116,6 +154,7 @@ struct record {
 	unsigned int	type;
 	unsigned int	flags;
 	int		pid;
+	bool		is_next;
 };
 
 /* The ways in which a trace can be incomplete */
@@ -124,6 +163,9 @@ struct losses {
 	u64	by_stats;	/* and by the buffers' statistics */
 	u64	calls;		/* graph_stats */
 	u64	chains;
+	u64	unplaced;	/* of all those, the records of which no page tells */
+	u64	strange_records;	/* those that were not understood */
+	u64	strange_lines;
 };
 
 /**
@@ -143,6 +185,12 @@ struct losses {
  * @streams: of all buffers
  * @nr_streams: entries in @streams
  * @losses: what is known to be lost so far
+ * @open_gaps: how many streams have lost records at the present point
+ * @gap_edges: counts each beginning and end of such a gap
+ * @clocks: by buffer; see trace_clock()
+ * @nr_clocks: entries in @clocks
+ * @other_events: the ids of the events that have a format, and nothing to do with the graph
+ * @lacks_durations: it is a text without that column
  */
 struct trace {
 	const char	*name;
@@ -160,6 +208,12 @@ struct trace {
 	struct stream	*streams;
 	size_t		nr_streams;
 	struct losses	losses;
+	unsigned int	open_gaps;
+	u64		gap_edges;
+	struct clock	*clocks;
+	size_t		nr_clocks;
+	struct map	other_events;
+	bool		lacks_durations;
 };
 
 /* pages.c */
@@ -169,6 +223,14 @@ u64 record_field(const struct trace *trace, const struct record *record, struct 
 void trace_add_stream(struct trace *trace, struct stream stream);
 bool trace_has_more(const struct trace *trace);
 bool trace_next(struct trace *trace, u64 until, struct record *record);
+
+/* clock.c */
+struct clock *trace_clock(struct trace *trace, unsigned int buffer);
+void clock_set(struct clock *clock, const char *name, u32 multiplier, u32 shift);
+u64 clock_advance(struct clock *clock, u64 stamp);
+void clock_note_return(struct clock *clock, u64 stamp, u64 time);
+u64 clock_local_time(const struct clock *clock, u64 stamp);
+bool clock_may_be_shorter(const struct clock *clock, u64 ticks, u64 duration);
 
 /* metadata.c: from the texts of tracefs and /proc */
 void trace_add_page_format(struct trace *trace, const char *text);
@@ -183,6 +245,7 @@ extern const char * const value_kind_names[NR_VALUE_KINDS];
 void trace_set_symbols(struct trace *trace, char *kallsyms);
 struct function *trace_function(struct trace *trace, u64 address);
 struct function *trace_function_around(struct trace *trace, u64 address);
+struct function *trace_function_named(struct trace *trace, const char *name);
 int value_error(const struct trace *trace, const struct function *function, u64 value);
 const char *value_text(const struct trace *trace, const struct function *function, u64 value);
 

@@ -19,10 +19,14 @@ static void errors_leave(struct calls *calls, struct task *task, struct call *ca
 	FILE *out = calls->out;
 
 	if (chain && call->duration >= calls->min_time) {
-		fprintf(out, "%s%s-%d: %s() = %s%d %s%s <%llu.%03llu us>\n", any_failed ? "\n" : "",
-			task_name(calls->trace, task), task->pid, call->function->name,
-			colour(out, RED), -chain->error, errno_name(chain->error) ?: "",
-			colour(out, PLAIN), call->duration / 1000, call->duration % 1000);
+		fputs(any_failed ? "\n" : "", out);
+		task_print(calls->trace, out, task);
+		fprintf(out, ": %s() = %s%d %s%s", call->function->name, colour(out, RED),
+			-chain->error, errno_name(chain->error) ?: "", colour(out, PLAIN));
+		if (!calls->trace->lacks_durations)
+			fprintf(out, " <%llu.%03llu us>", call->duration / 1000,
+				call->duration % 1000);
+		putc('\n', out);
 		chain_print(calls->trace, out, chain, LEAVES_ALL);
 		any_failed = true;
 	}

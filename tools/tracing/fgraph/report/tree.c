@@ -33,7 +33,7 @@ void tree_print(struct trace *trace, FILE *out, struct task *task, struct call *
 		}
 	}
 
-	begin_line(out, task, call, call->returned);
+	begin_line(out, task, call, call->returned && !trace->lacks_durations);
 	if (call->opened)
 		fprintf(out, "} /* %s", name);
 	else
@@ -56,9 +56,11 @@ static void tree_leave(struct calls *calls, struct task *task, struct call *call
 	if (!call->opened && call->duration < calls->min_time)
 		return;
 
-	if (task != last)
-		fprintf(out, "%s%s-%d%s\n", colour(out, BOLD), task_name(calls->trace, task),
-			task->pid, colour(out, PLAIN));
+	if (task != last) {
+		fputs(colour(out, BOLD), out);
+		task_print(calls->trace, out, task);
+		fprintf(out, "%s\n", colour(out, PLAIN));
+	}
 	last = task;
 	tree_print(calls->trace, out, task, call);
 }
