@@ -3,7 +3,7 @@
  * report --flame: one SVG, in which a box is as wide as the time of all calls that
  * had the same callers, in tasks of the same name.
  */
-#include "report.h"
+#include "stacks.h"
 
 #define WIDTH		1200
 #define MARGIN		10
@@ -12,26 +12,7 @@
 #define CHAR_WIDTH	7.3
 #define MIN_WIDTH	0.1
 
-/**
- * struct flame_node - a box
- * @name: of a function, or of tasks
- * @children: its first child
- * @sibling: its parent's next child
- * @time: in nanoseconds
- * @count: of calls
- * @in_interrupt: the calls were part of an interrupt
- */
-struct flame_node {
-	const char		*name;
-	struct flame_node	*children;
-	struct flame_node	*sibling;
-	u64			time;
-	u64			count;
-	bool			in_interrupt;
-};
-
-static struct flame_node root = { .name = "all" };
-static struct map nodes;
+static struct flame_node *root;
 
 /* A click on a box makes it the whole width. */
 static const char script[] =
@@ -55,79 +36,9 @@ static const char script[] =
 	"for (const box of boxes)\n"
 	"  box.addEventListener('click', () => zoom(box));\n";
 
-static struct flame_node *child_of(struct flame_node *parent, const char *name, bool in_interrupt)
-{
-	u64 key = hash_text((uintptr_t)parent * 0x9e3779b97f4a7c15ULL + in_interrupt, name);
-	struct flame_node *node = map_get(&nodes, key);
-
-	if (node)
-		return node;
-
-	node = zalloc(sizeof(*node));
-	*map_place(&nodes, key) = node;
-	node->name = name;
-	node->in_interrupt = in_interrupt;
-	node->sibling = parent->children;
-	parent->children = node;
-	return node;
-}
-
-static struct flame_node *node_of(struct trace *trace, struct task *task, struct call *call)
-{
-	if (!call)
-		return child_of(&root, task_name(trace, task), false);
-
-	if (!call->node)
-		call->node = child_of(node_of(trace, task, caller_of(task, call)),
-				      call->function->name, call->in_interrupt);
-	return call->node;
-}
-
-static void flame_leave(struct calls *calls, struct task *task, struct call *call)
-{
-	struct flame_node *node;
-
-	if (call->duration < calls->min_time)
-		return;
-
-	node = node_of(calls->trace, task, call);
-	node->count++;
-	/* For a call that did not return, only its callees' time is known. */
-	node->time += call->returned ? call->duration : 0;
-}
-
-static int compare_nodes(const void *a, const void *b)
-{
-	return strcmp((*(struct flame_node * const *)b)->name,
-		      (*(struct flame_node * const *)a)->name);
-}
-
-/* Puts the children in order, and makes each box wide enough for them. */
-static void sort_and_size(struct flame_node *node)
-{
-	struct flame_node *child, **children = NULL;
-	size_t count = 0, i;
-	u64 time = 0;
-
-	for (child = node->children; child; child = child->sibling) {
-		sort_and_size(child);
-		time += child->time;
-		children = grow_array(children, count, sizeof(*children));
-		children[count++] = child;
-	}
-	node->time = max(node->time, time);
-
-	if (count)
-		qsort(children, count, sizeof(*children), compare_nodes);
-	for (i = 0; i < count; i++)
-		children[i]->sibling = i ? children[i - 1] : NULL;
-	node->children = count ? children[count - 1] : NULL;
-	free(children);
-}
-
 static double width_of(struct flame_node *node)
 {
-	return (WIDTH - 2.0 * MARGIN) * node->time / max(root.time, 1);
+	return (WIDTH - 2.0 * MARGIN) * node->time / max(root->time, 1);
 }
 
 static int rows_of(struct flame_node *node)
@@ -175,8 +86,8 @@ static void draw(FILE *out, struct flame_node *node, double x, int y)
 	fprintf(out, "<g data-x=\"%.4f\" data-w=\"%.4f\" data-n=\"%zu\"><title>", x, width,
 		script_length(node->name));
 	put_xml(out, node->name);
-	fprintf(out, ": %llu.%03llu us, %.2f%%", node->time / 1000, node->time % 1000,
-		100.0 * node->time / root.time);
+	fprintf(out, ": %s%llu.%03llu us, %.2f%%", node->is_partial ? "at least " : "",
+		node->time / 1000, node->time % 1000, 100.0 * node->time / root->time);
 	if (node->count)
 		fprintf(out, ", %llu call%s", node->count, node->count == 1 ? "" : "s");
 
@@ -202,8 +113,8 @@ static void flame_end(struct calls *calls, const char *losses)
 	FILE *out = calls->out;
 	int height;
 
-	sort_and_size(&root);
-	height = HEADING + rows_of(&root) * ROW_HEIGHT + MARGIN;
+	root = stacks_finish();
+	height = HEADING + rows_of(root) * ROW_HEIGHT + MARGIN;
 
 	fprintf(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %d\"",
 		WIDTH, height);
@@ -215,10 +126,10 @@ static void flame_end(struct calls *calls, const char *losses)
 	if (losses)
 		fprintf(out, "<text x=\"%d\" y=\"40\" fill=\"#b00\">%s</text>\n", MARGIN, losses);
 
-	draw(out, &root, 0, height - MARGIN - ROW_HEIGHT);
+	draw(out, root, 0, height - MARGIN - ROW_HEIGHT);
 	fprintf(out, "<script><![CDATA[\nconst SPAN = %d, MARGIN = %d, CHAR = %g;\n",
 		WIDTH - 2 * MARGIN, MARGIN, CHAR_WIDTH);
 	fprintf(out, "%s]]></script>\n</svg>\n", script);
 }
 
-const struct report flame_report = { .leave = flame_leave, .end = flame_end };
+const struct report flame_report = { stacks_begin, stacks_leave, flame_end };

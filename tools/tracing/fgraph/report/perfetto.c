@@ -16,6 +16,9 @@ static void begin_event(FILE *out, struct task *task, char phase, const char *na
 
 static void perfetto_begin(struct calls *calls)
 {
+	if (trace_clock(calls->trace, 0)->kind == STAMPS_MADE_UP)
+		die("%s does not say when its calls began. Trace with funcgraph-abstime, or try --flame",
+		    calls->trace->name);
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", calls->out);
 }
 

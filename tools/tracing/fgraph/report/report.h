@@ -27,7 +27,8 @@ struct report {
 	void	(*end)(struct calls *calls, const char *losses);
 };
 
-extern const struct report tree_report, errors_report, top_report, flame_report, perfetto_report;
+extern const struct report tree_report, errors_report, top_report, flame_report, folded_report,
+			   perfetto_report;
 
 void tree_print(struct trace *trace, FILE *out, struct task *task, struct call *call);
 void print_losses(struct calls *calls, const char *losses);
