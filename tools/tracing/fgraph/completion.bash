@@ -22,7 +22,7 @@ _fgraph() {
 	1:*) options='why record report --help --version' ;;
 	*:why) options='--errno --first --full --light --source --verbose --json --pid --all --help' ;;
 	*:record) options='--output --graph --limit --depth --min-time --pid --all --help' ;;
-	*:report) options='--tree --errors --top --sort --flame --perfetto --min-time --help' ;;
+	*:report) options='--tree --errors --top --sort --flame --folded --perfetto --min-time --help' ;;
 	esac
 
 	case ${COMP_WORDS[COMP_CWORD - 1]} in

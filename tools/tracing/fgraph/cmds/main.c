@@ -4,7 +4,7 @@
  *
  *   cmds/     the subcommands: options in, exit status out
  *   live/     the running kernel: instances, the tasks to trace, types and source lines
- *   dat/      reading and writing trace.dat
+ *   dat/      reading and writing trace.dat, and reading function_graph's text
  *   report/   one file for each kind of output
  *   model/    records, calls, chains, failures and their ranking, types; it does no I/O
  *   util/     messages, memory, hash tables, escaping and output files
@@ -45,12 +45,13 @@ static const char help[] =
 	"  -p, --pid PID         a running process, with its threads and new children\n"
 	"  -a, --all             the whole machine\n"
 	"\n"
-	"report: show a recording of fgraph's or trace-cmd's.\n"
+	"report: show a recording of fgraph's or trace-cmd's, or function_graph's text.\n"
 	"      --tree            each call; the default\n"
 	"      --errors          the chain of each failure\n"
 	"      --top             each function's times\n"
 	"      --sort COLUMN     for --top: calls, self, total, median, max or off-cpu\n"
 	"      --flame OUT.svg   a flame graph, for a browser\n"
+	"      --folded          stacks and their nanoseconds, for other flame graph tools\n"
 	"      --perfetto OUT.json  a time line, for Perfetto\n"
 	"      --min-time TIME   leave out quicker calls\n"
 	"\n"

@@ -21,7 +21,7 @@ static const char *output_path = "-";
 static void set_report(const struct report *kind, const char *path)
 {
 	if (report && report != kind)
-		bad_usage("choose one of --tree, --errors, --top, --flame and --perfetto");
+		bad_usage("choose one of --tree, --errors, --top, --flame, --folded and --perfetto");
 	report = kind;
 	output_path = path ?: output_path;
 }
@@ -35,6 +35,7 @@ static const char *parse_arguments(int argc, char **argv)
 		{ "top", no_argument, NULL, 'T' },
 		{ "sort", required_argument, NULL, 's' },
 		{ "flame", required_argument, NULL, 'f' },
+		{ "folded", no_argument, NULL, 'F' },
 		{ "perfetto", required_argument, NULL, 'P' },
 		{ "min-time", required_argument, NULL, 'm' },
 		{ "help", no_argument, NULL, 'h' },
@@ -59,6 +60,9 @@ static const char *parse_arguments(int argc, char **argv)
 			break;
 		case 'f':
 			set_report(&flame_report, optarg);
+			break;
+		case 'F':
+			set_report(&folded_report, NULL);
 			break;
 		case 'P':
 			set_report(&perfetto_report, optarg);
@@ -86,21 +90,45 @@ static bool is_same_file(const char *left, const char *right)
 	return !stat(left, &a) && !stat(right, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+/* Returns whether the file is function_graph's text. */
+static bool open_trace(const char *path)
+{
+	FILE *file;
+
+	if (dat_open(&trace, path)) {
+		if (!trace.layout.entry_id || !trace.layout.exit_id)
+			die("%s is from a kernel without function_graph, and has no calls", path);
+		if (!trace.layout.calltime.size || !trace.layout.rettime.size)
+			die("%s has returns of an unknown form. Try 'trace-cmd report'", path);
+		return false;
+	}
+
+	file = fopen(path, "re");
+	if (!file)
+		die("cannot open %s: %m", path);
+	if (!text_read(&trace, file))
+		die("%s is not a recording. Make one with 'fgraph record' or 'trace-cmd record', %s",
+		    path, "or save function_graph's text");
+	fclose(file);
+	if (trace.lacks_durations && calls.min_time)
+		die("%s has no durations. Leave out --min-time", path);
+	return true;
+}
+
 int command_report(int argc, char **argv)
 {
 	const char *path = parse_arguments(argc, argv);
 	struct record record;
 	u64 records = 0;
 	char *losses;
+	bool is_text;
 
 	if (is_same_file(path, output_path))
 		die("%s is the recording itself. Name another file to write", output_path);
 
 	if (report == &flame_report || report == &perfetto_report)
 		text_allow_utf8();
-	dat_open(&trace, path);
-	if (!trace.layout.entry_id || !trace.layout.exit_id)
-		die("%s is from a kernel without function_graph, and has no calls", path);
+	is_text = open_trace(path);
 
 	signal(SIGXFSZ, SIG_IGN);
 	calls.out = output_open(output_path);
@@ -110,11 +138,12 @@ int command_report(int argc, char **argv)
 
 	if (report->begin)
 		report->begin(&calls);
-	while (trace_next(&trace, ~0ULL, &record)) {
-		calls_add(&calls, &record);
+	while (is_text ? text_next(&record) : trace_next(&trace, ~0ULL, &record)) {
+		if (!calls_add(&calls, &record))
+			calls_pass_over(&calls, &record);
 		if (records++ % RECORDS_PER_CHECK == 0) {
 			output_check(calls.out);
-			progress("reading, %u%%", dat_percent_read());
+			progress("reading, %u%%", is_text ? text_percent_read() : dat_percent_read());
 		}
 	}
 	calls_end(&calls);

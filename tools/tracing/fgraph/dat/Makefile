@@ -2,6 +2,9 @@
 # Included by ../Makefile.
 
 objects += dat/input.o
+objects += dat/line.o
 objects += dat/notes.o
 objects += dat/read.o
+objects += dat/text.o
+objects += dat/text_times.o
 objects += dat/write.o

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Reading and writing recordings, which are in trace-cmd's trace.dat format.
+ * Reading and writing recordings, which are in trace-cmd's trace.dat format, and
+ * reading function_graph's text.
  */
 #ifndef FGRAPH_DAT_H
 #define FGRAPH_DAT_H
@@ -11,6 +12,8 @@
 #define DAT_OPTIONS		"options  "
 #define DAT_PAGES		"flyrecord"
 #define DAT_OPTION_STATS	2
+
+#define MAX_CPUS		8192
 
 /**
  * struct recording - what dat_write() puts together
@@ -29,10 +32,15 @@ struct recording {
 };
 
 /* read.c */
-void dat_open(struct trace *trace, const char *path);
+bool dat_open(struct trace *trace, const char *path);
 
 /* input.c */
 unsigned int dat_percent_read(void);
+
+/* text.c */
+bool text_read(struct trace *trace, FILE *file);
+bool text_next(struct record *record);
+unsigned int text_percent_read(void);
 
 /* write.c */
 void dat_write(struct recording *recording, FILE *out);

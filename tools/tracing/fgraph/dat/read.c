@@ -7,17 +7,19 @@
 #include "dat.h"
 #include "input.h"
 
-#define MAX_CPUS		8192
 #define MAX_BUFFERS		256
 #define MAX_OPTION_SECTIONS	4096
+#define MAX_CLOCKS_SIZE		1024
 #define MAX_PAGE_SIZE		(1024 * 1024)
 
 #define SECTION_COMPRESSED	1
 
-/* In version 7, each of these but the first two is also the id of a section. */
+/* In version 7, %OPTION_BUFFER and those from %OPTION_HEADERS on are also ids of sections. */
 enum {
 	OPTION_DONE,
 	OPTION_BUFFER = 3,
+	OPTION_CLOCK,
+	OPTION_TSC = 14,
 	OPTION_HEADERS = 16,
 	OPTION_FTRACE_EVENTS,
 	OPTION_EVENTS,
@@ -33,6 +35,10 @@ struct dat {
 	unsigned int	nr_buffers;
 	unsigned int	sections_read;
 	struct strings	stats;
+	char		*clocks[MAX_BUFFERS + 1];
+	char		*default_clock;
+	u32		tsc_multiplier;
+	u32		tsc_shift;
 };
 
 /* Read a text that follows its length, which is @length_size bytes wide. */
@@ -132,6 +138,39 @@ static void next_buffer(struct dat *dat)
 		trace_damaged(dat->trace, "the number of buffers");
 }
 
+/* The chosen clock in @list, which is the text of trace_clock; or NULL. Frees @list. */
+static char *chosen_clock(char *list)
+{
+	char *name = strchr(list, '[');
+
+	name = name ? strndup(name + 1, strcspn(name + 1, "]")) : NULL;
+	free(list);
+	return name;
+}
+
+/* In version 6, trace-cmd puts a buffer's clocks after its CPUs. Otherwise padding is there. */
+static char *read_old_clock(struct input *input)
+{
+	u64 size = input->end - input->at >= 8 ? input_number(input, 8) : 0;
+
+	if (size > min(MAX_CLOCKS_SIZE, input->end - input->at))
+		return NULL;
+	return chosen_clock(input_text(input, size));
+}
+
+static void set_clocks(struct dat *dat)
+{
+	unsigned int i;
+
+	for (i = 0; i < dat->nr_buffers; i++) {
+		clock_set(trace_clock(dat->trace, i),
+			  dat->clocks[i] ?: dat->default_clock ?: "local", dat->tsc_multiplier,
+			  dat->tsc_shift);
+		free(dat->clocks[i]);
+	}
+	free(dat->default_clock);
+}
+
 /* Read a buffer of version 6. @input is just past the heading of its pages. */
 static void read_old_buffer(struct dat *dat, struct input *input)
 {
@@ -139,6 +178,7 @@ static void read_old_buffer(struct dat *dat, struct input *input)
 
 	for (cpu = 0; cpu < dat->nr_cpus; cpu++)
 		add_cpu(dat, input, cpu, false);
+	dat->clocks[dat->nr_buffers] = read_old_clock(input);
 	next_buffer(dat);
 }
 
@@ -167,6 +207,7 @@ static void read_buffer_option(struct dat *dat, struct input *option)
 {
 	struct input pages = input_at(option, input_number(option, 8));
 	unsigned int count;
+	const char *clock;
 	bool compressed;
 
 	if (dat->version == 6) {
@@ -176,9 +217,10 @@ static void read_buffer_option(struct dat *dat, struct input *option)
 	}
 
 	compressed = section_header(&pages, OPTION_BUFFER);
-	/* Skip the buffer's name and clock. */
+	/* Skip the buffer's name. */
 	input_name(option);
-	input_name(option);
+	clock = input_name(option);
+	dat->clocks[dat->nr_buffers] = *clock ? format("%s", clock) : NULL;
 	set_page_size(dat->trace, input_number(option, 4));
 	for (count = cpu_count(option); count; count--)
 		add_cpu(dat, option, cpu_count(option), compressed);
@@ -202,6 +244,12 @@ static u64 read_options(struct dat *dat, struct input *input)
 
 		if (id == DAT_OPTION_STATS) {
 			strings_add(&dat->stats, input_text(&option, option.end - option.at));
+		} else if (id == OPTION_CLOCK && !dat->default_clock) {
+			dat->default_clock = chosen_clock(input_text(&option,
+								     option.end - option.at));
+		} else if (id == OPTION_TSC) {
+			dat->tsc_multiplier = input_number(&option, 4);
+			dat->tsc_shift = input_number(&option, 4);
 		} else if (id == OPTION_BUFFER) {
 			read_buffer_option(dat, &option);
 		} else if (dat->version == 7 && id >= OPTION_HEADERS && id <= OPTION_COMMS) {
@@ -249,8 +297,11 @@ static void read_version_7(struct dat *dat, struct input *input)
 		trace_damaged(dat->trace, "a section is missing");
 }
 
-/* Fills in @trace, which is zeroed, and leaves the records to trace_next(). */
-void dat_open(struct trace *trace, const char *path)
+/*
+ * Fills in @trace, which is zeroed, and leaves the records to trace_next(). Returns false if
+ * the file is no trace.dat.
+ */
+bool dat_open(struct trace *trace, const char *path)
 {
 	struct input input = input_open(trace, path);
 	struct dat dat = { .trace = trace };
@@ -261,8 +312,7 @@ void dat_open(struct trace *trace, const char *path)
 	size = min(input.end, sizeof(magic));
 	input_read(&input, magic, size);
 	if (memcmp(magic, DAT_MAGIC, size))
-		die("%s is not a recording. Make one with 'fgraph record' or 'trace-cmd record'",
-		    path);
+		return false;
 
 	dat.version = strtol(input_name(&input), NULL, 10);
 	if (dat.version != 6 && dat.version != 7)
@@ -277,7 +327,9 @@ void dat_open(struct trace *trace, const char *path)
 	else
 		read_version_7(&dat, &input);
 
+	set_clocks(&dat);
 	for (i = 0; i < dat.stats.count; i++)
 		notes_read(trace, dat.stats.items[i]);
 	strings_free(&dat.stats);
+	return true;
 }
