@@ -49,6 +49,11 @@ clocks_in_nanoseconds() {
 		made "$SLEEPER" --clock $clock && in_each_version top_is <<<"$SLEEPER_TOP" || return
 	done
 
+	# A whole stamp has 59 bits, and the first record goes by its page's 64.
+	made '0 7 > read; 10 7 switch 0; 90 0 switch 7; 95 7 <' --min-time 1 \
+		--clock tai --offset 1800000000000000000 --absolute &&
+		top_is made.dat <<<'1 15 95 95 95 80 read' || return
+
 	# This clock gains 1 ms in the sleep, which is far more than the time on the CPU.
 	made '0 7 > schedule; 10 7 switch 0; 10000010 0 switch 7; 10000020 7 <' --clock mono --pace 1.0001 &&
 		top_is made.dat <<<'1 20.002 10000020 10000020 10000020 9999999.998 schedule' &&
@@ -115,7 +120,11 @@ sleep_under_a_threshold() {
 	for ((i = 1; i <= 3000; i++)); do
 		script+=";${i}00 7 switch 0; ${i}90 0 switch 7"
 	done
-	made "$script; 300100 7 <" --min-time 1000 && top_is made.dat <<<'1 30100 300100 300100 300100 270000 read'
+	made "$script; 300100 7 <" --min-time 1000 && top_is made.dat <<<'1 30100 300100 300100 300100 270000 read' || return
+
+	# The first of them is before the call, and has been joined with the second.
+	made "${script/0 7 > read;100 7 switch 0; 190 0 switch 7/100 7 switch 0; 190 0 switch 7; 195 7 > read}; 300100 7 <" \
+		--min-time 1000 && report made.dat --top | grep -E '^ +1 +\? +299905.000 .* >2[0-6][0-9]{4}.000  read'
 }
 
 lost_records() {

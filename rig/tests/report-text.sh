@@ -72,6 +72,7 @@ text_in_a_mail() {
 			columns $mask | sed "$edit" >some.txt && tree_is some.txt <full.tree || return
 		done
 	done
+	iconv -t UTF-16 full.txt >some.txt && fails 1 'is in UTF-16. Convert' some.txt
 }
 
 # However much of its first line is gone, no figure or name may come of the rest of it.

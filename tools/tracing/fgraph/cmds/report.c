@@ -21,7 +21,7 @@ static const char *output_path = "-";
 static void set_report(const struct report *kind, const char *path)
 {
 	if (report && report != kind)
-		bad_usage("choose one of --tree, --errors, --top, --flame, --folded and --perfetto");
+		bad_usage("choose one of --tree, --errors, --top, --flame, --folded, --perfetto");
 	report = kind;
 	output_path = path ?: output_path;
 }
@@ -107,8 +107,8 @@ static bool open_trace(const char *path)
 	if (!file)
 		die("cannot open %s: %m", path);
 	if (!text_read(&trace, file))
-		die("%s is not a recording. Make one with 'fgraph record' or 'trace-cmd record', %s",
-		    path, "or save function_graph's text");
+		die("%s is not a recording. Make one with 'fgraph record' or %s", path,
+		    "'trace-cmd record', or save function_graph's text");
 	fclose(file);
 	if (trace.lacks_durations && calls.min_time)
 		die("%s has no durations. Leave out --min-time", path);
@@ -143,7 +143,8 @@ int command_report(int argc, char **argv)
 			calls_pass_over(&calls, &record);
 		if (records++ % RECORDS_PER_CHECK == 0) {
 			output_check(calls.out);
-			progress("reading, %u%%", is_text ? text_percent_read() : dat_percent_read());
+			progress("reading, %u%%",
+				 is_text ? text_percent_read() : dat_percent_read());
 		}
 	}
 	calls_end(&calls);

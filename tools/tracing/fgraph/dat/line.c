@@ -320,7 +320,8 @@ static enum line_kind parse_call(struct line *line, char *text)
 		return LINE_OTHER;
 
 	kind = skip(&text, " {") ? LINE_ENTRY : LINE_LEAF;
-	if (!parse_ending(line, text + (kind == LINE_LEAF)))
+	skip(&text, ";");
+	if (!parse_ending(line, text))
 		return LINE_OTHER;
 	*end = '\0';
 	line->name = name;

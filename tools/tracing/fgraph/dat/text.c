@@ -163,6 +163,11 @@ static void add_line(const char *bytes, bool is_first)
 	bool has_bar = strchr(text, '|');
 	struct line line;
 
+	/* PowerShell saves a command's output so. */
+	if (is_first && (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")))
+		die("%s is in UTF-16. Convert it with 'iconv -f UTF-16 -t UTF-8'",
+		    steps.trace->name);
+
 	line_parse(&line, text);
 	switch (line.kind) {
 	case LINE_OTHER:

@@ -135,6 +135,7 @@ static bool pair(struct steps *steps)
 	double by_stamps = 0, by_durations = 0, slack = 0;
 	struct map strands = { };
 	struct step *step, *entry;
+	u64 start;
 
 	for (step = steps->items; step < steps->items + steps->count; step++) {
 		struct strand *strand = strand_of(&strands, step);
@@ -149,8 +150,8 @@ static bool pair(struct steps *steps)
 			by_stamps += sub_or_zero(step->time, entry->time);
 			by_durations += step->duration;
 			slack += STAMP_PRECISION;
-			entry->time = min(entry->time,
-					  sub_or_zero(step->time + STAMP_PRECISION, step->duration));
+			start = sub_or_zero(step->time + STAMP_PRECISION, step->duration);
+			entry->time = min(entry->time, start);
 		}
 
 		if (step->kind == LINE_ENTRY)
@@ -167,7 +168,8 @@ static bool pair(struct steps *steps)
 
 static bool is_interrupt(const struct step *step)
 {
-	return step->flags & (FLAG_HARDIRQ | FLAG_SOFTIRQ) || step->function->edge == EDGE_INTERRUPT;
+	return step->flags & (FLAG_HARDIRQ | FLAG_SOFTIRQ) ||
+	       step->function->edge == EDGE_INTERRUPT;
 }
 
 static void place_return(struct strand *strand, struct step *step, u64 stamp)

@@ -25,7 +25,9 @@ struct task *calls_task(struct calls *calls, const struct record *record, int pi
 
 	if (!*task) {
 		*task = zalloc(sizeof(struct task));
-		*(struct task *)*task = (struct task){ .pid = pid, .id = id, .buffer = record->buffer };
+		*(struct task *)*task = (struct task){
+			.pid = pid, .id = id, .buffer = record->buffer
+		};
 	}
 	return *task;
 }

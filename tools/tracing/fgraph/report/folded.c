@@ -17,7 +17,7 @@ static void print_path(FILE *out, const struct path *path)
 		print_path(out, path->up);
 		putc(';', out);
 	}
-	/* The format has no quoting, and some readers take a line that begins with # as a remark. */
+	/* The format has no quoting, and some readers take # for the start of a remark. */
 	for (at = path->name; *at; at++) {
 		if (*at == ';' || *at == '#')
 			fprintf(out, "\\x%02x", *at);
