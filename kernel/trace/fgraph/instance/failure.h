@@ -23,7 +23,7 @@
  * @flags: the options
  * @light: the tracer was started with failure-light
  * @checks: it was started with failure-checks, so @listener is registered
- * @scratch: room to put a record together in; NULL unless the tracer runs
+ * @cpus: room to put records together in; NULL unless the tracer runs
  * @listener: the tracer as a listener to the error sites
  * @gops: the tracer as a user of the graph core, unless @light
  */
@@ -31,7 +31,7 @@ struct trace_failure {
 	struct tracer_flags			flags;
 	bool					light;
 	bool					checks;
-	struct failure_scratch __percpu		*scratch;
+	struct failure_cpu __percpu		*cpus;
 	struct error_listener			listener;
 	struct fgraph_ops			gops;
 };

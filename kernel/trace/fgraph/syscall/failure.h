@@ -80,7 +80,7 @@ struct failure {
 };
 
 /**
- * struct failure_scratch - one CPU's room for a record. Interrupts are off while it is used.
+ * struct failure_scratch - room to put a record together in
  * @items: the record's data
  * @cause: from the error sites
  * @copies: of what the arguments point to
@@ -92,6 +92,20 @@ struct failure_scratch {
 	struct syscall_data	copies;
 	u8			enter[sizeof(struct syscall_enter_entry) + SYSCALL_MAX_DATA]
 				__aligned(sizeof(long));
+};
+
+/**
+ * struct failure_cpu - what a running tracer has for each CPU
+ * @task: for the current task's own failures, with preemption off
+ * @other: for another's request, which an interrupt can complete; with interrupts off
+ * @named_pid: the last task whose name was saved for the first column of the text
+ * @named_at: when that was, in jiffies
+ */
+struct failure_cpu {
+	struct failure_scratch	*task;
+	struct failure_scratch	*other;
+	pid_t			named_pid;
+	unsigned long		named_at;
 };
 
 static __always_inline void failure_set_call(struct failure_call *call, unsigned int abi, int nr)

@@ -123,7 +123,7 @@ static size_t gather(u8 *to, size_t size, const struct syscall_abi *abi, const u
 static void write_stderr(struct trace_array *tr, const struct failure_call *call,
 			 const unsigned long *args, size_t size)
 {
-	u8 *text = this_cpu_ptr(tr->graph->failure.scratch)->copies.bytes;
+	u8 *text = this_cpu_ptr(tr->graph->failure.cpus)->task->copies.bytes;
 	struct failure_entry *record;
 	struct failure_item *item;
 	struct reservation res;
@@ -149,7 +149,6 @@ static void write_stderr(struct trace_array *tr, const struct failure_call *call
 void failure_note_stderr(struct trace_array *tr, const struct failure_call *call,
 			 const unsigned long *args, size_t written)
 {
-	unsigned long irqs;
 	unsigned int guard;
 
 	if (!(failure_call_traits[call->index] & (FAILURE_CALL_WRITE | FAILURE_CALL_WRITEV)) ||
@@ -157,8 +156,6 @@ void failure_note_stderr(struct trace_array *tr, const struct failure_call *call
 		return;
 
 	guard = fgraph_hide_calls();
-	local_irq_save(irqs);
 	write_stderr(tr, call, args, min_t(size_t, written, FAILURE_MAX_MESSAGE));
-	local_irq_restore(irqs);
 	fgraph_show_calls(guard);
 }

@@ -285,11 +285,24 @@ struct failure_entry *failure_reserve(struct trace_array *tr, const struct failu
 	return record;
 }
 
+/*
+ * failure-light does not watch context switches, which is where names are saved
+ * otherwise. For a burst of failures, once in a tick is enough.
+ */
+static void save_name(struct failure_cpu *cpu, struct task_struct *task)
+{
+	if (cpu->named_pid == task->pid && cpu->named_at == jiffies)
+		return;
+
+	cpu->named_pid = task->pid;
+	cpu->named_at = jiffies;
+	tracing_record_cmdline(task);
+}
+
 /* @task is NULL if it has ended. Returns whether the record was written. */
 static bool write_record(struct trace_array *tr, const struct failure *failure,
-			 struct task_struct *task)
+			 struct task_struct *task, struct failure_scratch *scratch)
 {
-	struct failure_scratch *scratch = this_cpu_ptr(tr->graph->failure.scratch);
 	const struct syscall *call = &syscall_table[failure->call.index];
 	struct trace_seq *s = &scratch->items;
 	unsigned int flags = failure->flags;
@@ -327,9 +340,8 @@ static bool write_record(struct trace_array *tr, const struct failure *failure,
 	memcpy(record->data, s->buffer, s->seq.len);
 	syscall_commit(&res);
 
-	/* failure-light does not watch context switches, which is where names are saved. */
 	if (task && (tr->graph->failure.light || task != current))
-		tracing_record_cmdline(task);
+		save_name(this_cpu_ptr(tr->graph->failure.cpus), task);
 	return true;
 }
 
@@ -343,20 +355,21 @@ static bool write_record(struct trace_array *tr, const struct failure *failure,
 void failure_record(struct trace_array *tr, const struct failure *failure)
 {
 	unsigned int guard = fgraph_hide_calls();
+	struct failure_cpu *cpu = this_cpu_ptr(tr->graph->failure.cpus);
 	unsigned long irqs;
 	bool written;
 
-	/* A request can be completed by an interrupt, which would use the same scratch room. */
-	local_irq_save(irqs);
 	if (likely(!failure->other)) {
-		written = write_record(tr, failure, current);
+		written = write_record(tr, failure, current, cpu->task);
 	} else {
+		local_irq_save(irqs);
 		rcu_read_lock();
 		written = write_record(tr, failure,
-				       find_task_by_pid_ns(failure->other, &init_pid_ns));
+				       find_task_by_pid_ns(failure->other, &init_pid_ns),
+				       cpu->other);
 		rcu_read_unlock();
+		local_irq_restore(irqs);
 	}
-	local_irq_restore(irqs);
 	fgraph_show_calls(guard);
 
 	if (written)

@@ -2,11 +2,47 @@
 /*
  * Starting and stopping the failure tracer, and its options.
  */
+#include <linux/slab.h>
+
 #include "../tracefs/refusal.h"
 #include "failure.h"
 
 /* The options that decide what the tracer registers. */
 #define FAILURE_OPT_MODE	(FAILURE_OPT_LIGHT | FAILURE_OPT_CHECKS)
+
+static void free_cpus(struct trace_failure *failure)
+{
+	int cpu;
+
+	for_each_possible_cpu(cpu) {
+		kvfree(per_cpu_ptr(failure->cpus, cpu)->task);
+		kvfree(per_cpu_ptr(failure->cpus, cpu)->other);
+	}
+	free_percpu(failure->cpus);
+	failure->cpus = NULL;
+}
+
+/* A scratch room holds a whole page, which can be more than alloc_percpu() gives. */
+static int alloc_cpus(struct trace_failure *failure)
+{
+	struct failure_cpu *state;
+	int cpu;
+
+	failure->cpus = alloc_percpu(struct failure_cpu);
+	if (!failure->cpus)
+		return -ENOMEM;
+
+	for_each_possible_cpu(cpu) {
+		state = per_cpu_ptr(failure->cpus, cpu);
+		state->task = kvzalloc_node(sizeof(*state->task), GFP_KERNEL, cpu_to_node(cpu));
+		state->other = kvzalloc_node(sizeof(*state->other), GFP_KERNEL, cpu_to_node(cpu));
+		if (!state->task || !state->other) {
+			free_cpus(failure);
+			return -ENOMEM;
+		}
+	}
+	return 0;
+}
 
 static int hook_functions(struct trace_array *tr)
 {
@@ -38,13 +74,13 @@ static void unhook_functions(struct trace_array *tr)
 static int start_with(struct trace_array *tr, u32 options)
 {
 	struct trace_failure *failure = &tr->graph->failure;
-	int ret = 0;
+	int ret;
 
 	failure->light = options & FAILURE_OPT_LIGHT;
 	failure->checks = options & FAILURE_OPT_CHECKS;
-	failure->scratch = alloc_percpu(struct failure_scratch);
-	if (!failure->scratch)
-		return -ENOMEM;
+	ret = alloc_cpus(failure);
+	if (ret)
+		return ret;
 
 	if (failure->checks) {
 		failure_find_entry_code();
@@ -68,8 +104,7 @@ unlisten:
 	if (failure->checks)
 		error_sites_unlisten(&failure->listener);
 free:
-	free_percpu(failure->scratch);
-	failure->scratch = NULL;
+	free_cpus(failure);
 	return ret;
 }
 
@@ -83,7 +118,7 @@ static void failure_stop(struct trace_array *tr)
 	struct trace_failure *failure = &tr->graph->failure;
 
 	/* A change of mode can fail so that neither mode runs. */
-	if (!failure->scratch)
+	if (!failure->cpus)
 		return;
 
 	failure_detach_probes(tr);
@@ -91,8 +126,7 @@ static void failure_stop(struct trace_array *tr)
 		unhook_functions(tr);
 	if (failure->checks)
 		error_sites_unlisten(&failure->listener);
-	free_percpu(failure->scratch);
-	failure->scratch = NULL;
+	free_cpus(failure);
 }
 
 static struct tracer failure_tracer;
