@@ -52,11 +52,23 @@ configure_flavour() {
 	configure "${fragments[@]}"
 }
 
+# Kbuild builds a plugin again when its source changes, but not what the plugin has marked.
+forget_old_plugin() {
+	local sum
+
+	sum=$(cat "$ROOT"/scripts/gcc-plugins/error_sites/* "$ROOT/include/linux/error_site_table.h" |
+		sha256sum)
+	[ "$sum" != "$(cat "$OUT/plugin.sum" 2>/dev/null)" ] || return 0
+	grep -rlZ --include='.*.cmd' -e -fplugin-arg-error_sites "$OUT" | xargs -0r rm || :
+	echo "$sum" >"$OUT/plugin.sum"
+}
+
 # compile WHAT TARGET...: build, and print progress each minute. A warning is a failure.
 compile() {
 	local what=$1 log=$OUT/build.log start=$SECONDS minutes=0 pid
 	shift
 
+	forget_old_plugin
 	kmake -k "$@" >"$log" 2>&1 &
 	pid=$!
 	while kill -0 "$pid" 2>/dev/null; do

@@ -42,9 +42,30 @@ static bool is_predicate(tree function, const struct origins *results)
 	return says_true;
 }
 
+/*
+ * Nearly every system call runs these, and their results only choose between a fast
+ * path and a slow one. Markers there would cost everybody, and explain no errno.
+ */
+static bool only_chooses_path(tree function)
+{
+	static const char * const prefixes[] = {
+		"__cond_resched", "lockref_", "rcu_", "try_to_unlazy",
+	};
+	unsigned int i;
+
+	for (i = 0; DECL_NAME(function) && i < ARRAY_SIZE(prefixes); i++) {
+		if (!strncmp(DECL_NAME_POINTER(function), prefixes[i], strlen(prefixes[i])))
+			return true;
+	}
+	return false;
+}
+
 static void want(tree function, bool result)
 {
 	int i;
+
+	if (only_chooses_path(function))
+		return;
 
 	for (i = 0; i < nr_wanted; i++) {
 		if (wanted[i].function == function && wanted[i].result == result)
