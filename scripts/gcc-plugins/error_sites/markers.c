@@ -142,8 +142,8 @@ static tree operand_of(struct marker *marker, gimple_seq *seq)
 
 static gimple_seq build_marker(int index)
 {
-	struct marker *marker = &markers[index];
 	vec < tree, va_gc > *inputs = NULL, *clobbers = NULL;
+	struct marker *marker = &markers[index];
 	gimple_seq seq = NULL;
 	unsigned int i;
 	gasm *stmt;

@@ -291,7 +291,7 @@ struct failure_entry *failure_reserve(struct trace_array *tr, const struct failu
  */
 static void save_name(struct failure_cpu *cpu, struct task_struct *task)
 {
-	if (cpu->named_pid == task->pid && cpu->named_at == jiffies)
+	if (cpu->named_pid == task->pid && time_before_eq(jiffies, cpu->named_at))
 		return;
 
 	cpu->named_pid = task->pid;
