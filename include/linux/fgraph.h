@@ -36,6 +36,7 @@ enum fgraph_miss {
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
 
 struct fgraph_task_state;
+struct ftrace_hash;
 
 /**
  * struct fgraph_ops - a user of the function graph core
@@ -68,11 +69,14 @@ struct fgraph_ops {
 	const char		*instance;	/* set by tracers that have one */
 	unsigned int		state_offset;	/* of its state, in a shadow stack */
 	/*
-	 * Optional. May be asked before a frame is claimed, when the task has no
-	 * open call; false declines the call more cheaply than entryfunc can. It
-	 * runs outside the recursion guard, so it must call nothing traceable.
+	 * Optional. Asked when the user has no open call in the current task. True
+	 * promises that it will decline every call of this task, in any context, until
+	 * fgraph_open_all_gates(); except at the sites in @roots, where it has to call
+	 * fgraph_open_gate() before it accepts.
 	 */
-	bool			(*wantfunc)(unsigned long func, struct fgraph_ops *gops);
+	bool			(*ignores_task)(struct fgraph_ops *gops);
+	/* Where those sites are listed. See fgraph_begin_roots_change(). */
+	struct ftrace_hash __rcu **roots[2];
 	/* Optional. Called when a task exits, or a CPU dies, inside accepted calls. */
 	void			(*abandonfunc)(struct fgraph_task_state *state,
 					       struct fgraph_ops *gops);

@@ -125,6 +125,7 @@ static void fgraph_take_slot(struct fgraph_ops *gops, int idx)
 	/* Pairs with fgraph_slot_user(): a CPU that sees the user sees it initialized. */
 	smp_store_release(&fgraph_slots[idx], gops);
 	WRITE_ONCE(fgraph_active_slots, fgraph_active_slots | BIT(idx));
+	fgraph_open_all_gates();
 }
 
 static void fgraph_leave_slot(struct fgraph_ops *gops)
@@ -251,6 +252,7 @@ void fgraph_suspend_user(struct fgraph_ops *gops)
 void fgraph_resume_user(struct fgraph_ops *gops)
 {
 	fgraph_start_callbacks(gops);
+	fgraph_open_all_gates();
 	mutex_unlock(&fgraph_lock);
 }
 

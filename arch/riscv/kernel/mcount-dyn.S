@@ -13,6 +13,7 @@
  *                  | pt_regs |  all of it only if the ops has SAVE_REGS
  *            sp -> +---------+
  */
+#include <linux/fgraph_gate.h>
 #include <linux/linkage.h>
 #include <asm/asm.h>
 #include <asm/asm-offsets.h>
@@ -54,6 +55,26 @@
 	.text
 
 ENTRY(ftrace_caller)
+#ifdef CONFIG_FUNCTION_GRAPH_GATE
+	/* See <linux/fgraph_gate.h> */
+	li	t1, TASK_GRAPH_GATE
+	add	t1, t1, tp
+	REG_L	t1, 0(t1)
+	REG_L	t3, fgraph_gate_epoch
+	bne	t1, t3, .Lpast_gate
+	lla	t1, fgraph_gate_map
+	srli	t3, t0, FGRAPH_GATE_SHIFT + 3 + RISCV_LGPTR
+	andi	t3, t3, FGRAPH_GATE_KEYS / 8 / SZREG - 1
+	slli	t3, t3, RISCV_LGPTR
+	add	t1, t1, t3
+	REG_L	t1, 0(t1)
+	srli	t3, t0, FGRAPH_GATE_SHIFT
+	srl	t1, t1, t3			/* by the low bits of t3 */
+	andi	t1, t1, 1
+	bnez	t1, .Lpast_gate
+	jr	t0
+.Lpast_gate:
+#endif
 	mv	t1, sp
 	addi	sp, sp, -FRAME_SIZE
 	REG_S	t1, PT_SP(sp)

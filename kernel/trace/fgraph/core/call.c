@@ -20,11 +20,7 @@
  *
  * Twice is allowed, since an interrupt calls a few functions before and after
  * preempt_count() says that it is one. A third time is taken for recursion.
- *
- * Outside the core it is 0, or GUARD_DECLINED if the last call was declined and
- * the shadow stack is empty. The next is then likely to be declined too.
  */
-#define GUARD_DECLINED		BIT(30)
 #define GUARD_CONTEXT		(NMI_MASK | HARDIRQ_MASK | SOFTIRQ_OFFSET)
 #define GUARD_NESTING		PREEMPT_MASK
 #define GUARD_MAX_NESTING	2
@@ -35,11 +31,6 @@ struct fgraph_data_header {
 	u32	size;
 };
 
-static bool fgraph_want_stub(unsigned long func, struct fgraph_ops *gops)
-{
-	return true;
-}
-
 /*
  * One user is called through static calls, which are cheaper than indirect
  * ones. If there is only one user, it is always this one.
@@ -47,7 +38,6 @@ static bool fgraph_want_stub(unsigned long func, struct fgraph_ops *gops)
 static struct fgraph_ops *fgraph_direct_user __read_mostly;
 /* That user's slot bit while returns may take the fast path to it; otherwise 0. */
 static unsigned int fgraph_direct_slot_bit __read_mostly;
-DEFINE_STATIC_CALL(fgraph_direct_want, fgraph_want_stub);
 DEFINE_STATIC_CALL(fgraph_direct_entry, ftrace_graph_entry_stub);
 DEFINE_STATIC_CALL(fgraph_direct_return, ftrace_stub_graph);
 
@@ -59,8 +49,6 @@ struct fgraph_ops *fgraph_get_direct_user(void)
 /* The previous direct user, if any, must have left and been waited for. */
 void fgraph_set_direct_user(struct fgraph_ops *gops)
 {
-	static_call_update(fgraph_direct_want,
-			   gops && gops->wantfunc ? gops->wantfunc : fgraph_want_stub);
 	static_call_update(fgraph_direct_entry, gops ? gops->entryfunc : ftrace_graph_entry_stub);
 	static_call_update(fgraph_direct_return, gops ? gops->retfunc : ftrace_stub_graph);
 	/* Pairs with fgraph_is_direct(), where a static call is a pointer. */
@@ -79,18 +67,6 @@ static __always_inline bool fgraph_is_direct(struct fgraph_ops *gops)
 {
 	/* Pairs with fgraph_set_direct_user(). */
 	return likely(gops == smp_load_acquire(&fgraph_direct_user));
-}
-
-static __always_inline unsigned long fgraph_user_seq(struct fgraph_ops *gops)
-{
-	/* Pairs with fgraph_start_callbacks(). */
-	return smp_load_acquire(&gops->seq);
-}
-
-static __always_inline struct fgraph_ops *fgraph_slot_user(int idx)
-{
-	/* Pairs with fgraph_take_slot(). */
-	return smp_load_acquire(&fgraph_slots[idx]);
 }
 
 static __always_inline unsigned int fgraph_guard(void)
@@ -331,7 +307,7 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned 
 /*
  * Offer a call to @gops or, if @shared, to every user that wants it. If one
  * accepts, push a frame, divert *@parent and return true. @guard is
- * fgraph_guard(), less GUARD_DECLINED.
+ * fgraph_guard().
  *
  * What is needed after the callbacks is read again from @entry and the task:
  * that is cheaper than the registers that would have to be saved to keep it.
@@ -377,8 +353,9 @@ static __always_inline bool fgraph_push(unsigned long func, unsigned long *paren
 		fgraph_publish(&entry, shared ? entry.core_users : gops->slot_bit);
 	} else {
 		fgraph_release(current->ret_stack, entry.frame);
-		if (!shared && !guard && entry.frame == FGRAPH_STACK_BOTTOM && gops->wantfunc)
-			guard = GUARD_DECLINED;
+		if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_GATE) && !guard &&
+		    (shared || (gops->ignores_task && !entry.core_depth)))
+			fgraph_try_close_gate(current->ret_stack);
 	}
 out:
 	fgraph_guard_leave(guard);
@@ -388,22 +365,16 @@ out:
 static noinline bool fgraph_push_shared(unsigned long func, unsigned long *parent, const void *regs,
 					unsigned long frame_pointer, unsigned long *retp)
 {
-	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp,
-			   fgraph_guard() & ~GUARD_DECLINED);
+	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp, fgraph_guard());
 }
 
-static __always_inline struct fgraph_ops *fgraph_user_of(struct ftrace_ops *op)
-{
-	return container_of(op, struct fgraph_ops, ops);
-}
-
-/* The next three take the same arguments as fgraph_enter(), so that it can tail-call them. */
+/* The next two take the same arguments as fgraph_enter(), so that it can tail-call them. */
 static noinline __noclone void
 fgraph_push_one(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
 	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp,
-		    fgraph_guard() & ~GUARD_DECLINED);
+		    fgraph_guard());
 }
 
 /* The fast path: the guard is known to be 0. */
@@ -412,28 +383,6 @@ fgraph_push_unguarded(unsigned long func, unsigned long *parent, struct ftrace_o
 		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
 	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp, 0);
-}
-
-/* Ask the wantfunc before claiming a frame. No user has an open call in this task. */
-static noinline __noclone void
-fgraph_push_if_wanted(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
-		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
-{
-	struct fgraph_ops *gops = fgraph_user_of(op);
-	bool wanted;
-
-	/* As in fgraph_push(), the user may have left. */
-	preempt_disable_notrace();
-	if (unlikely(!fgraph_user_seq(gops)))
-		wanted = false;
-	else if (fgraph_is_direct(gops))
-		wanted = static_call(fgraph_direct_want)(func, gops);
-	else
-		wanted = !gops->wantfunc || gops->wantfunc(func, gops);
-	preempt_enable_notrace();
-
-	if (wanted)
-		fgraph_push_one(func, parent, op, fregs, frame_pointer, retp);
 }
 
 /**
@@ -462,8 +411,6 @@ void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *
 		fgraph_push_shared(func, parent, fregs, frame_pointer, retp);
 	else if (likely(!guard))
 		fgraph_push_unguarded(func, parent, op, fregs, frame_pointer, retp);
-	else if (likely(guard == GUARD_DECLINED))
-		fgraph_push_if_wanted(func, parent, op, fregs, frame_pointer, retp);
 	else
 		fgraph_push_one(func, parent, op, fregs, frame_pointer, retp);
 }

@@ -75,11 +75,34 @@ fgraph_frame(struct fgraph_stack *stack, unsigned int offset)
 extern struct fgraph_ops *fgraph_slots[FGRAPH_MAX_USERS];
 extern unsigned long fgraph_active_slots;
 
+static __always_inline struct fgraph_ops *fgraph_slot_user(int idx)
+{
+	/* Pairs with fgraph_take_slot(). */
+	return smp_load_acquire(&fgraph_slots[idx]);
+}
+
+static __always_inline unsigned long fgraph_user_seq(struct fgraph_ops *gops)
+{
+	/* Pairs with fgraph_start_callbacks(). */
+	return smp_load_acquire(&gops->seq);
+}
+
+/* @op has FTRACE_OPS_FL_GRAPH. */
+static __always_inline struct fgraph_ops *fgraph_user_of(struct ftrace_ops *op)
+{
+	return container_of(op, struct fgraph_ops, ops);
+}
+
 /* call.c */
 void fgraph_set_direct_user(struct fgraph_ops *gops);
 struct fgraph_ops *fgraph_get_direct_user(void);
 void fgraph_retire_direct_user(void);
 void fgraph_abandon_calls(struct fgraph_stack *stack);
+
+/* gate.c; the trampolines read the first two */
+extern atomic_long_t fgraph_gate_epoch;
+extern DECLARE_BITMAP(fgraph_gate_map, FGRAPH_GATE_KEYS);
+void fgraph_try_close_gate(struct fgraph_stack *stack);
 
 /* stack.c */
 int fgraph_stacks_enable(void);

@@ -233,6 +233,7 @@ void ftrace_graph_init_task(struct task_struct *task)
 {
 	task->ret_stack = NULL;
 	task->graph_guard = 0;
+	fgraph_open_gate(task);
 }
 
 /* The new task is on the task list, and has not run yet. */

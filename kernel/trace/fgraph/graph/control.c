@@ -100,7 +100,9 @@ int trace_graph_start(struct trace_array *tr)
 	int ret;
 
 	gops->name = "function_graph";
-	gops->wantfunc = trace_graph_wants;
+	gops->ignores_task = trace_graph_ignores_task;
+	gops->roots[0] = &tr->graph->roots;
+	gops->roots[1] = &tr->graph->hidden;
 	gops->missfunc = trace_graph_miss;
 	gops->private = tr->graph;
 

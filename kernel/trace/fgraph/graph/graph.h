@@ -106,8 +106,10 @@ static __always_inline void graph_task_enter(struct fgraph_entry *entry, enum gr
 	struct graph_task *task = graph_task_of(entry->state);
 
 	if (verdict == GRAPH_HIDE) {
+		fgraph_open_gate(current);
 		WRITE_ONCE(task->hidden, entry->frame);
 	} else if (verdict == GRAPH_ROOT) {
+		fgraph_open_gate(current);
 		/* Set @root first: until then an interrupt can be a root, and clear the flag. */
 		WRITE_ONCE(task->root, entry->frame);
 		WRITE_ONCE(task->root_in_irq, in_hardirq());
@@ -173,7 +175,7 @@ extern const struct graph_recorder graph_detailed_errors_recorder;
 /* record.c */
 bool trace_graph_write_entry(struct trace_array *tr, struct ftrace_graph_ent *trace,
 			     const struct graph_detail *detail, unsigned int trace_ctx);
-bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops);
+bool trace_graph_ignores_task(struct fgraph_ops *gops);
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		      struct fgraph_ops *gops);
 

@@ -215,23 +215,17 @@ void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 		graph_write_return(graph, ret);
 }
 
-/* The wantfunc. It cheaply declines most calls outside a root, and those of other tasks. */
-bool trace_graph_wants(unsigned long func, struct fgraph_ops *gops)
+/* Outside a root, only the functions of set_graph_function and set_graph_notrace matter. */
+bool trace_graph_ignores_task(struct fgraph_ops *gops)
 {
 	struct trace_graph *graph = gops->private;
-	struct ftrace_hash *roots = rcu_dereference_raw(graph->roots);
 
-	if (!ftrace_trace_task(graph->tr))
-		return false;
-	if (rcu_access_pointer(graph->hidden))
-		return true;
-	if (roots)
-		return graph_hash_has(roots, func);
-	if (READ_ONCE(*graph->thresh) || gops->entryfunc != trace_graph_entry)
+	if (rcu_access_pointer(graph->roots) || graph_pid_is_ignored(graph->tr))
 		return true;
 
-	/* While tracing is off, as when the trace is read, an entry would be refused. */
-	return ring_buffer_record_is_on(graph->tr->array_buffer.buffer);
+	/* While tracing is off, as when the trace is read, every entry record would be refused. */
+	return gops->entryfunc == trace_graph_entry && !READ_ONCE(*graph->thresh) &&
+	       !ring_buffer_record_is_on(graph->tr->array_buffer.buffer);
 }
 
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,

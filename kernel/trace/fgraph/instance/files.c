@@ -136,6 +136,7 @@ static ssize_t tracing_thresh_write(struct file *file, const char __user *ubuf, 
 	/* Latency tracers save and restore the global under this lock, and would undo the write. */
 	mutex_lock(&trace_types_lock);
 	WRITE_ONCE(*tr->graph->thresh, usecs * NSEC_PER_USEC);
+	fgraph_open_all_gates();
 	mutex_unlock(&trace_types_lock);
 	return count;
 }

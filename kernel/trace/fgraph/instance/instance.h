@@ -102,6 +102,15 @@ static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
 	return raw_cpu_read(tr->array_buffer.data->disabled.counter);
 }
 
+/*
+ * For an ignores_task callback: whether the pid filters leave the current task out.
+ * During a switch, which has interrupts off, ftrace_trace_task() speaks of the next task.
+ */
+static inline bool graph_pid_is_ignored(struct trace_array *tr)
+{
+	return !raw_irqs_disabled() && !ftrace_trace_task(tr);
+}
+
 /* instance.c */
 void trace_graph_init_top(struct trace_array *tr);
 int trace_graph_alloc(struct trace_array *tr);

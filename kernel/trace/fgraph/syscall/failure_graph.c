@@ -210,9 +210,9 @@ static void failure_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		trace_graph_count(gops->private, why);
 }
 
-static bool failure_wants(unsigned long func, struct fgraph_ops *gops)
+static bool failure_ignores_task(struct fgraph_ops *gops)
 {
-	return ftrace_trace_task(gops->private);
+	return graph_pid_is_ignored(gops->private);
 }
 
 void failure_set_callbacks(struct fgraph_ops *gops)
@@ -220,7 +220,7 @@ void failure_set_callbacks(struct fgraph_ops *gops)
 	gops->entryfunc = failure_entry;
 	gops->retfunc = failure_return;
 	gops->missfunc = failure_miss;
-	gops->wantfunc = failure_wants;
+	gops->ignores_task = failure_ignores_task;
 	gops->abandonfunc = failure_abandon;
 }
 
