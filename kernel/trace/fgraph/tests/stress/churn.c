@@ -112,21 +112,22 @@ static unsigned int pick_checker(struct rnd_state *random, bool on)
 	return n;
 }
 
-static int start_any(struct rnd_state *random)
+static int start_any(struct rnd_state *random, unsigned int roots)
 {
 	unsigned int funcs = 1 + prandom_u32_state(random) % ALL_FUNCS;
 
-	return checker_start(pick_checker(random, false), funcs);
+	return checker_start(pick_checker(random, false), funcs | roots, roots);
 }
 
-static int fill_and_empty(struct rnd_state *random)
+/* The users that fill the slots have @roots; those that take one over have none. */
+static int fill_and_empty(struct rnd_state *random, unsigned int roots)
 {
 	int users, ret;
 
-	ret = checker_start(pick_checker(random, false), ALL_FUNCS);
+	ret = checker_start(pick_checker(random, false), ALL_FUNCS, roots);
 	msleep(ALONE_MS);
 	for (users = 1; users < FGRAPH_MAX_USERS && !ret; users++)
-		ret = start_any(random);
+		ret = start_any(random, roots);
 
 	/* Some slots change hands at once, under the calls that are open. */
 	while (users && !ret) {
@@ -134,9 +135,16 @@ static int fill_and_empty(struct rnd_state *random)
 		if (prandom_u32_state(random) % 3)
 			users--;
 		else
-			ret = start_any(random);
+			ret = start_any(random, 0);
 	}
 	return ret;
+}
+
+/* Once with every gate open, and once with users that let the gates close. */
+static int churn_round(struct rnd_state *random)
+{
+	return fill_and_empty(random, 0) ?:
+	       fill_and_empty(random, BIT(prandom_u32_state(random) % NR_PROBE_FUNCS));
 }
 
 /* Whole rounds, until so many more calls have been checked. It needs all the slots. */
@@ -158,7 +166,7 @@ static int churn(unsigned int calls)
 	cpus_read_unlock();
 
 	while (!ret && checked - before < calls && !stress_total(STRESS_FAULTS)) {
-		ret = signal_pending(current) ? -EINTR : fill_and_empty(&random);
+		ret = signal_pending(current) ? -EINTR : churn_round(&random);
 		if (!ret && stress_total(STRESS_CHECKED) == checked)
 			ret = -EIO;
 		checked = stress_total(STRESS_CHECKED);

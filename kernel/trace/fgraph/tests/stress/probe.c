@@ -8,9 +8,6 @@
 
 #include "stress.h"
 
-/* Bits of a shape that one level of a tree uses up */
-#define SHAPE_BITS	4
-
 /* Bytes before a call site; less than any of the functions has */
 #define MAX_PROLOGUE	24
 
@@ -150,7 +147,7 @@ int stress_command(const char *text, int (*command)(unsigned int n))
 static int notrace counts_get(char *text, const struct kernel_param *kp)
 {
 	static const char * const names[STRESS_NR_COUNTS] = {
-		"calls", "checked", "in_irq", "in_nmi", "changes", "steps", "faults"
+		"calls", "checked", "in_irq", "in_nmi", "changes", "steps", "gated", "faults"
 	};
 	int i, length = 0;
 

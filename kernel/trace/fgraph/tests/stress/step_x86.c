@@ -14,10 +14,24 @@
 /* The bits of the "step" command */
 #define STEP_INSIDE	BIT(0)	/* of another call, not on an empty shadow stack */
 #define STEP_UNMARKED	BIT(1)	/* as an interrupt is before preempt_count() has it */
+#define STEP_GATE	BIT(2)	/* a call that closes the gate, and then a root that opens it */
+
+/* Shapes: the first function, which calls the second; and the second alone */
+#define ROOT_SHAPE	(1 << SHAPE_BITS | 1 * NR_PROBE_FUNCS)
+#define OUTSIDE_SHAPE	1
 
 static struct task_struct *stepped;
 static unsigned int steps_left;
 static unsigned int step_mode;
+
+/* An interrupt ends with an attempt to close the gate on the task that it has landed in. */
+static void close_and_open_gate(bool nested)
+{
+	probe_call(NULL, nested, NULL, OUTSIDE_SHAPE);
+	probe_call(NULL, nested, probe_tree, ROOT_SHAPE);
+	if (nested)
+		probe_call(NULL, nested, NULL, OUTSIDE_SHAPE);
+}
 
 static int take_step(struct notifier_block *nb, unsigned long event, void *data)
 {
@@ -29,7 +43,10 @@ static int take_step(struct notifier_block *nb, unsigned long event, void *data)
 
 	if (steps_left && !--steps_left) {
 		__preempt_count_sub(mark);
-		probe_interrupt();
+		if (step_mode & STEP_GATE)
+			close_and_open_gate(true);
+		else
+			probe_interrupt();
 		__preempt_count_add(mark);
 		stress_count(STRESS_STEPS);
 	}
@@ -47,10 +64,14 @@ static void stepped_call(struct probe *caller)
 
 	/* A switch would hand the flag to another task. */
 	local_irq_save(flags);
+	fgraph_open_gate(current);
 	WRITE_ONCE(stepped, current);
 	asm volatile("push %0; popf" : : "r" (native_save_fl() | X86_EFLAGS_TF) : "memory", "cc");
 
-	probe_call(caller, false, NULL, 0);
+	if (step_mode & STEP_GATE)
+		close_and_open_gate(false);
+	else
+		probe_call(caller, false, NULL, 0);
 
 	out_of_steps = xchg(&steps_left, 0);
 	WRITE_ONCE(stepped, NULL);
@@ -63,7 +84,7 @@ static int step(unsigned int mode)
 	unsigned int at;
 	int ret;
 
-	if (mode & ~(STEP_INSIDE | STEP_UNMARKED))
+	if (mode & ~(STEP_INSIDE | STEP_UNMARKED | STEP_GATE))
 		return -ERANGE;
 
 	ret = register_die_notifier(&nb);

@@ -4,7 +4,7 @@
  * commands, and the counts that they leave.
  *
  *   probe.c     calls that know who has seen them
- *   checker.c   users that check each return against its entry; "users"
+ *   checker.c   users that check each return against its entry; "users", "gated"
  *   churn.c     many calls, while users come and go; "churn"
  *   nmi_x86.c   NMIs that make calls; "nmi"
  *   step_x86.c  an interrupt at each instruction of a call; "step"
@@ -13,12 +13,16 @@
 #define _FGRAPH_TESTS_STRESS_STRESS_H
 
 #include <linux/fgraph.h>
+#include <linux/fgraph_gate.h>
 #include <linux/moduleparam.h>
 
 #define NR_PROBE_FUNCS	4
 #define ALL_FUNCS	GENMASK(NR_PROBE_FUNCS - 1, 0)
 
-/* The name of one, with a digit after it */
+/* Bits of a shape that one level of a tree uses up */
+#define SHAPE_BITS	4
+
+/* The name of a probe function, with a digit after it */
 #define PROBE_PREFIX	"fgraph_stress_probe"
 
 /**
@@ -54,6 +58,7 @@ enum stress_count {
 	STRESS_IN_NMI,		/* and in NMIs */
 	STRESS_CHANGES,		/* checkers that came or went */
 	STRESS_STEPS,		/* instructions that were interrupted */
+	STRESS_GATED,		/* calls that the gate kept from a checker */
 	STRESS_FAULTS,
 	STRESS_NR_COUNTS
 };
@@ -74,7 +79,7 @@ do {								\
 } while (0)
 
 /* checker.c */
-int checker_start(unsigned int n, unsigned int funcs);
+int checker_start(unsigned int n, unsigned int funcs, unsigned int roots);
 void checker_stop(unsigned int n);
 void checkers_stop(void);
 bool checker_is_on(unsigned int n);
