@@ -20,6 +20,7 @@ bench_root() {
 	add_program "$1/bin" "$ROOT/bench/loop.c"
 	add_program "$1/bin" "$ROOT/tools/testing/selftests/ftrace/threads.c" -pthread
 	add_host_program "$1" strace
+	add_command "$1"
 	cp "$ROOT"/bench/*-job "$1/bin"
 	pack_root "$1"
 }

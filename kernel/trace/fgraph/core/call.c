@@ -595,9 +595,10 @@ void fgraph_abandon_calls(struct fgraph_stack *stack)
 	preempt_disable();
 	for (idx = 0; idx < FGRAPH_MAX_USERS; idx++) {
 		struct fgraph_task_state *state = &stack->users[idx];
-		struct fgraph_ops *gops = state->core_depth ? fgraph_slot_user(idx) : NULL;
+		struct fgraph_ops *gops = state->core_seq ? fgraph_slot_user(idx) : NULL;
 
-		if (gops && state->core_seq == READ_ONCE(gops->return_seq) && gops->abandonfunc)
+		if (gops && state->core_seq == READ_ONCE(gops->return_seq) && state->core_depth &&
+		    gops->abandonfunc)
 			gops->abandonfunc(state, gops);
 	}
 	preempt_enable();

@@ -22,7 +22,12 @@ static bool fgraph_stacks_wanted __read_mostly;
 
 static void fgraph_stack_empty(struct fgraph_stack *stack)
 {
-	memset(stack, 0, FGRAPH_STACK_BOTTOM);
+	int idx;
+
+	memset(stack, 0, offsetof(struct fgraph_stack, users));
+	/* No user has the number 0, so each will reset the rest of its state. */
+	for (idx = 0; idx < FGRAPH_MAX_USERS; idx++)
+		stack->users[idx].core_seq = 0;
 	stack->top = FGRAPH_STACK_BOTTOM;
 	stack->data = FGRAPH_STACK_SIZE;
 }

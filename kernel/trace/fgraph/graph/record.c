@@ -225,7 +225,7 @@ bool trace_graph_ignores_task(struct fgraph_ops *gops)
 
 	/* While tracing is off, as when the trace is read, every entry record would be refused. */
 	return gops->entryfunc == trace_graph_entry && !READ_ONCE(*graph->thresh) &&
-	       !ring_buffer_record_is_on(graph->tr->array_buffer.buffer);
+	       !ring_buffer_record_is_set_on(graph->tr->array_buffer.buffer);
 }
 
 void trace_graph_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
