@@ -71,8 +71,7 @@ struct fgraph_ops {
 	/*
 	 * Optional. Asked when the user has no open call in the current task. True
 	 * promises that it will decline every call of this task, in any context, until
-	 * fgraph_open_all_gates(); except at the sites in @roots, where it has to call
-	 * fgraph_open_gate() before it accepts.
+	 * fgraph_open_all_gates(); except at the sites in @roots.
 	 */
 	bool			(*ignores_task)(struct fgraph_ops *gops);
 	/* Where those sites are listed. See fgraph_begin_roots_change(). */

@@ -23,7 +23,7 @@
 
 #ifdef CONFIG_FUNCTION_GRAPH_GATE
 
-/* Nothing else can be closing the gate: @task is not running, or this is a graph callback. */
+/* Nothing else can be closing the gate: @task is not running, or this is inside the core. */
 static __always_inline void fgraph_open_gate(struct task_struct *task)
 {
 	WRITE_ONCE(task->graph_gate, 0);
@@ -32,7 +32,7 @@ static __always_inline void fgraph_open_gate(struct task_struct *task)
 void fgraph_open_all_gates(void);
 void fgraph_gate_update_map(void);
 void fgraph_begin_roots_change(void);
-void fgraph_end_roots_change(void);
+void fgraph_end_roots_change(bool emptied);
 
 #else /* !CONFIG_FUNCTION_GRAPH_GATE */
 
@@ -40,7 +40,7 @@ static inline void fgraph_open_gate(struct task_struct *task) { }
 static inline void fgraph_open_all_gates(void) { }
 static inline void fgraph_gate_update_map(void) { }
 static inline void fgraph_begin_roots_change(void) { }
-static inline void fgraph_end_roots_change(void) { }
+static inline void fgraph_end_roots_change(bool emptied) { }
 
 #endif /* CONFIG_FUNCTION_GRAPH_GATE */
 

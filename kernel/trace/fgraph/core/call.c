@@ -290,6 +290,8 @@ static __always_inline void fgraph_publish(struct fgraph_entry *entry, unsigned 
 	struct fgraph_stack *stack = current->ret_stack;
 	struct ftrace_ret_stack *frame = fgraph_frame(stack, entry->frame);
 
+	/* The call may have got past a closed gate, and its callees must get past too. */
+	fgraph_open_gate(current);
 	frame->ret = *entry->core_parent;
 	frame->calltime = calltime;
 	frame->slept = stack->slept;

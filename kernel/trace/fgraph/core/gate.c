@@ -116,7 +116,8 @@ static bool admit_ops(struct ftrace_ops *op)
 void fgraph_gate_update_map(void)
 {
 	struct ftrace_ops *op = rcu_dereference_protected(ftrace_ops_list, true);
-	bool admit_all = roots_changing;
+	/* Once ftrace has shut itself down, an ops can be freed while it is on the list. */
+	bool admit_all = roots_changing || ftrace_is_dead();
 	int i;
 
 	bitmap_zero(next_map, FGRAPH_GATE_KEYS);
@@ -148,13 +149,20 @@ void fgraph_begin_roots_change(void)
 
 /**
  * fgraph_end_roots_change - put a user's new roots in the map
+ * @emptied: the user had roots and has none now, so it may want every call
  *
  * Context: May sleep. Takes ftrace_lock.
  */
-void fgraph_end_roots_change(void)
+void fgraph_end_roots_change(bool emptied)
 {
-	/* Before the map shrinks: without its roots, the user may now want every call. */
 	fgraph_open_all_gates();
+
+	/* A trampoline that has read the old epoch must not find the map shrunk. */
+	if (emptied && READ_ONCE(fgraph_active_slots)) {
+		synchronize_rcu_tasks_rude();
+		if (IS_ENABLED(CONFIG_PREEMPTION))
+			synchronize_rcu_tasks();
+	}
 
 	mutex_lock(&ftrace_lock);
 	roots_changing--;

@@ -106,10 +106,8 @@ static __always_inline void graph_task_enter(struct fgraph_entry *entry, enum gr
 	struct graph_task *task = graph_task_of(entry->state);
 
 	if (verdict == GRAPH_HIDE) {
-		fgraph_open_gate(current);
 		WRITE_ONCE(task->hidden, entry->frame);
 	} else if (verdict == GRAPH_ROOT) {
-		fgraph_open_gate(current);
 		/* Set @root first: until then an interrupt can be a root, and clear the flag. */
 		WRITE_ONCE(task->root, entry->frame);
 		WRITE_ONCE(task->root_in_irq, in_hardirq());

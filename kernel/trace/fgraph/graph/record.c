@@ -223,7 +223,7 @@ bool trace_graph_ignores_task(struct fgraph_ops *gops)
 	if (rcu_access_pointer(graph->roots) || graph_pid_is_ignored(graph->tr))
 		return true;
 
-	/* While tracing is off, as when the trace is read, every entry record would be refused. */
+	/* While tracing is off, every entry record would be refused. */
 	return gops->entryfunc == trace_graph_entry && !READ_ONCE(*graph->thresh) &&
 	       !ring_buffer_record_is_set_on(graph->tr->array_buffer.buffer);
 }

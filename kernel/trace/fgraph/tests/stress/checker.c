@@ -81,11 +81,8 @@ static int check_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 	stress_check(checker->funcs & BIT(probe->func), "a call is not in the user's filter");
 	stress_check(depth_is_right(probe, n, trace->depth), "a call has the wrong depth");
 
-	if (checker->roots && !trace->depth) {
-		if (!(checker->roots & BIT(probe->func)))
-			return 0;
-		fgraph_open_gate(current);
-	}
+	if (checker->roots && !trace->depth && !(checker->roots & BIT(probe->func)))
+		return 0;
 
 	receipt = fgraph_reserve_data(gops->idx,
 				      struct_size(receipt, filler, filler_words(probe, n)));
