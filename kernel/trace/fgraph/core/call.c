@@ -370,21 +370,13 @@ static noinline bool fgraph_push_shared(unsigned long func, unsigned long *paren
 	return fgraph_push(func, parent, NULL, true, regs, frame_pointer, retp, fgraph_guard());
 }
 
-/* The next two take the same arguments as fgraph_enter(), so that it can tail-call them. */
+/* It takes the same arguments as fgraph_enter(), which can then tail-call it. */
 static noinline __noclone void
-fgraph_push_one(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
-		struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
+fgraph_push_nested(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
+		   struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
 	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp,
 		    fgraph_guard());
-}
-
-/* The fast path: the guard is known to be 0. */
-static noinline __noclone void
-fgraph_push_unguarded(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
-		      struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
-{
-	fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp, 0);
 }
 
 /**
@@ -400,8 +392,6 @@ fgraph_push_unguarded(unsigned long func, unsigned long *parent, struct ftrace_o
 void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *op,
 		  struct ftrace_regs *fregs, unsigned long frame_pointer, unsigned long *retp)
 {
-	unsigned int guard = fgraph_guard();
-
 	if (unlikely(ftrace_graph_is_dead()))
 		return;
 
@@ -411,10 +401,10 @@ void fgraph_enter(unsigned long func, unsigned long *parent, struct ftrace_ops *
 	 */
 	if (unlikely(!(op->flags & FTRACE_OPS_FL_GRAPH)))
 		fgraph_push_shared(func, parent, fregs, frame_pointer, retp);
-	else if (likely(!guard))
-		fgraph_push_unguarded(func, parent, op, fregs, frame_pointer, retp);
+	else if (unlikely(fgraph_guard()))
+		fgraph_push_nested(func, parent, op, fregs, frame_pointer, retp);
 	else
-		fgraph_push_one(func, parent, op, fregs, frame_pointer, retp);
+		fgraph_push(func, parent, fgraph_user_of(op), false, fregs, frame_pointer, retp, 0);
 }
 
 /*
