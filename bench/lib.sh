@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What the scripts of the benchmark share.
 # shellcheck source=rig/lib.sh
-. "$(dirname "$0")/../rig/lib.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/../rig/lib.sh" || exit
 . "$ROOT/rig/arch.sh"
 . "$ROOT/rig/vm/guest.sh"
 
