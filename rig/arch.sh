@@ -7,7 +7,7 @@ select_arch() {
 	# CONFIGS are the architecture's fragments in rig/config. COMPAT is the
 	# toolchain and the flags for 32-bit programs, if its kernel runs them.
 	# TEST_FLAVOUR is the kernel of its tests and its demo.
-	TEST_FLAVOUR=test
+	TEST_FLAVOUR='test'
 	COMPAT=() CONSOLE=ttyS0 VERDICT_PORT=hvc0 THREADS=${QEMU_THREADS:-single}
 	VERDICT_DEVICE=(-device virtio-serial-device -device 'virtconsole,chardev=verdict')
 

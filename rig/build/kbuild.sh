@@ -33,13 +33,19 @@ configure() {
 	cmp -s "$OUT/new.config" "$OUT/.config" || cp "$OUT/new.config" "$OUT/.config"
 }
 
+# What "make fgraph.config" merges, one file a line.
+fgraph_configs() {
+	echo "$TREE/kernel/configs/fgraph.config"
+	[ ! -f "$TREE/arch/$KARCH/configs/fgraph.config" ] || echo "$TREE/arch/$KARCH/configs/fgraph.config"
+}
+
 # configure_flavour KIND FLAVOUR: rig/config/common, then the architecture's, then
 # whichever exist of FLAVOUR, FLAVOUR-ARCH, KIND-FLAVOUR and KIND-FLAVOUR-ARCH.
 # The debug and server flavours lie on top of the test one.
 configure_flavour() {
 	local layer name names more fragments=() layers=("$2" "$1-$2")
 
-	[ "$1" != ours ] || fragments+=("$TREE/kernel/configs/fgraph.config")
+	[ "$1" != ours ] || mapfile -t fragments < <(fgraph_configs)
 	read -ra names <<<"common $CONFIGS"
 	[[ $2 != @(debug|server) ]] || layers=(test "$1-test" "${layers[@]}")
 	for layer in "${layers[@]}"; do

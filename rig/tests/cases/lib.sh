@@ -148,6 +148,7 @@ check() {
 
 # no_check FILE TEXT: it is not blamed, though it may be among what was given.
 no_check() {
+	expect 'a finding' test -n "$FINDING"
 	expect "no check in $1: $2" \
 		not has_check "$(awk -F '  [(]given ' '{ print $1 }' <<<"$FINDING")" "$@"
 }
@@ -159,6 +160,7 @@ shows() {
 
 # never_shows REGEX: in the whole answer.
 never_shows() {
+	expect 'an answer' test -n "$ANSWER"
 	expect "no line like: $1" not matches "$ANSWER" "$1"
 }
 

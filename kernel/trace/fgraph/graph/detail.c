@@ -34,11 +34,13 @@ static bool is_memory(unsigned long address)
 }
 
 /* Returns the length, @size if the string is longer, or a negative number on a fault. */
-static long read_string(char *to, unsigned long address, long size)
+static long read_string(char *to, unsigned long address, long size, bool user)
 {
 	long len;
 
-	if (address >= TASK_SIZE)
+	if (address >= TASK_SIZE && user)
+		len = -EFAULT;
+	else if (address >= TASK_SIZE)
 		len = is_memory(address) ? strncpy_from_kernel_nofault(to, (void *)address, size) :
 					   -EFAULT;
 	else if (address >= PAGE_SIZE && in_task() && current->mm && nmi_uaccess_okay())
@@ -50,7 +52,8 @@ static long read_string(char *to, unsigned long address, long size)
 }
 
 /* Returns where the next string goes. */
-static void *take_string(struct graph_detail *detail, struct graph_string *string, unsigned int reg)
+static void *take_string(struct graph_detail *detail, struct graph_string *string, unsigned int reg,
+			 bool user)
 {
 	/* Room for one more character, to detect a longer string, and for the terminator. */
 	char text[GRAPH_MAX_STRING + 2];
@@ -62,7 +65,7 @@ static void *take_string(struct graph_detail *detail, struct graph_string *strin
 		return string;
 
 	guard = fgraph_hide_calls();
-	len = read_string(text, detail->regs[reg], sizeof(text));
+	len = read_string(text, detail->regs[reg], sizeof(text), user);
 	fgraph_show_calls(guard);
 	if (len < 0)
 		return string;
@@ -93,7 +96,7 @@ static void *take_args(struct graph_detail *detail, struct fgraph_entry *entry)
 
 	for (reg = 0; reg < detail->nr_regs && detail->nr_strings < GRAPH_MAX_STRINGS; reg++) {
 		if (type.strings & BIT(reg))
-			end = take_string(detail, end, reg);
+			end = take_string(detail, end, reg, type.user_strings & BIT(reg));
 	}
 	return end;
 }

@@ -119,6 +119,15 @@ static bool print_string(struct trace_seq *s, const struct graph_detail *detail,
 	return false;
 }
 
+/* Only its name says that a number is an errno: a dfd of -100 is no ENETDOWN. */
+static bool is_plain_number(const struct func_arg *arg)
+{
+	static const char * const errors[] = { "err", "errno", "error", "rc", "ret", "retval" };
+
+	return arg->type.kind == VALUE_SIGNED &&
+	       match_string(errors, ARRAY_SIZE(errors), arg->name) < 0;
+}
+
 static void print_arg(struct trace_seq *s, const struct btf *btf, const struct func_arg *arg,
 		      const struct graph_detail *detail)
 {
@@ -137,7 +146,10 @@ static void print_arg(struct trace_seq *s, const struct btf *btf, const struct f
 							    second << 32 | value;
 	}
 
-	if (arg->type.kind != VALUE_STRING || !print_string(s, detail, arg->reg))
+	if (is_plain_number(arg))
+		trace_seq_printf(s, "%lld",
+				 sign_extend64(value, arg->type.size * BITS_PER_BYTE - 1));
+	else if (arg->type.kind != VALUE_STRING || !print_string(s, detail, arg->reg))
 		print_value(s, btf, arg->id, arg->type, value);
 }
 

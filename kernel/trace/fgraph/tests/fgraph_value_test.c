@@ -6,6 +6,7 @@
  *   types   a function of each return type is made to return N
  *   args    value_test_takes() gets N, a flag and the N-th of some strings
  *   mapped  the same, but the string is in a mapping, as a device's registers are
+ *   user    a kernel string is passed as a program's, here and to strndup_user()
  *   fail    value_test_root() returns N, which value_test_origin() has made up
  *   busy    the same, but the origin spins through some interrupts first
  *   nap     the same, but the origin sleeps first
@@ -13,6 +14,8 @@
 #include <linux/delay.h>
 #include <linux/jiffies.h>
 #include <linux/module.h>
+#include <linux/slab.h>
+#include <linux/string.h>
 #include <linux/vmalloc.h>
 
 /* Through a pointer, so that the compiler can neither clone nor see into it. */
@@ -24,6 +27,11 @@ enum value_test_shade { VALUE_TEST_DARK, VALUE_TEST_LIGHT };
 enum value_test_wait { WAIT_NOT, WAIT_BUSY, WAIT_ASLEEP };
 
 static long sink;
+
+/* As RISC-V's assembler marks code. No trace may take this for the function's name. */
+#if defined(CONFIG_X86) && defined(CONFIG_CC_IS_GCC)
+asm(".set \"$xrv64i2p1\", value_test_int");
+#endif
 
 /* The bodies differ, or the compiler would merge them. */
 #define MARKED(n) ({ WRITE_ONCE(sink, __LINE__); (n); })
@@ -60,6 +68,10 @@ static noinline void *value_test_pointer(long n)
 
 static noinline long value_test_step(long n)
 {
+	/* With KALLSYMS_ALL its symbol looks like a clone, but must not cost that its type. */
+	static long value_test_bool;
+
+	WRITE_ONCE(value_test_bool, n);
 	return MARKED(n);
 }
 
@@ -117,6 +129,25 @@ static long notrace call_with_mapping(long n)
 	strscpy(text, "mapped", PAGE_SIZE);
 	CALL(value_test_takes, -n, n & 1, text);
 	vfree(text);
+	return 0;
+}
+
+static noinline long value_test_copies(const char *ours, const char __user *theirs)
+{
+	WRITE_ONCE(sink, (unsigned long)ours - (unsigned long)theirs);
+	return 0;
+}
+
+static long notrace call_with_user_pointer(long n)
+{
+	static const char secret[] = "secret";
+	const char __user *forged = (const char __force __user *)secret;
+	char *copy;
+
+	CALL(value_test_copies, secret, forged);
+	copy = strndup_user(forged, sizeof(secret));
+	if (!IS_ERR(copy))
+		kfree(copy);
 	return 0;
 }
 
@@ -183,6 +214,7 @@ static const struct kernel_param_ops workload_ops = { .set = run_workload };
 module_param_cb(types, &workload_ops, call_each_type, 0200);
 module_param_cb(args, &workload_ops, call_with_args, 0200);
 module_param_cb(mapped, &workload_ops, call_with_mapping, 0200);
+module_param_cb(user, &workload_ops, call_with_user_pointer, 0200);
 module_param_cb(fail, &workload_ops, call_to_fail, 0200);
 module_param_cb(busy, &workload_ops, call_to_spin, 0200);
 module_param_cb(nap, &workload_ops, call_to_nap, 0200);

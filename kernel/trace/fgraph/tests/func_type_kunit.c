@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The rules for types, on functions of this file and on the kernel's own BTF.
- * Without BTF, every value has to be raw.
+ * Without BTF every value has to be raw, and under clang those of static functions.
  */
 #include <kunit/test.h>
 #include <linux/kallsyms.h>
@@ -10,7 +10,7 @@
 #include "../graph/graph.h"
 #include "../types/call_site.h"
 
-#define TYPED		IS_ENABLED(CONFIG_FUNCTION_GRAPH_TYPES)
+#define TYPED		(IS_ENABLED(CONFIG_FUNCTION_GRAPH_TYPES) && !IS_ENABLED(CONFIG_CC_IS_CLANG))
 #define IF_64(a, b)	(BITS_PER_LONG == 64 ? (a) : (b))
 
 /* -22 as an int, under what an earlier value left in the upper half */
@@ -193,6 +193,11 @@ static void kunit_takes_small(s8 small, bool flag, enum kunit_colour colour)
 	WRITE_ONCE(sink, small + flag + colour);
 }
 
+static void kunit_takes_error(s8 err, long number)
+{
+	WRITE_ONCE(sink, err - number);
+}
+
 static void kunit_takes_wide(int first, s64 wide)
 {
 	WRITE_ONCE(sink, first + wide);
@@ -237,7 +242,9 @@ static void arguments(struct kunit *test)
 		wide = "(first=510, wide=8589934593)";
 
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_small, regs),
-			   "(small=-2 ENOENT, flag=false, colour=KUNIT_RED)");
+			   "(small=-2, flag=false, colour=KUNIT_RED)");
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_error, regs),
+			   "(err=-2 ENOENT, number=768)");
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_wide, regs), wide);
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_big, regs), "(first=0x1fe, ...)");
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_hidden, regs), "(...)");
@@ -287,7 +294,7 @@ static int count_function(void *data, const char *name, struct module *mod, unsi
 	if (strchr(name, '.') || matches > 1) {
 		census->clones += matches == 1;
 		census->namesakes += matches > 1;
-		KUNIT_EXPECT_EQ_MSG(census->test, type_of(site).proto, 0, "%s has a type", name);
+		KUNIT_EXPECT_TRUE_MSG(census->test, !type_of(site).proto, "%s has a type", name);
 	} else {
 		census->others++;
 		census->typed += !!type_of(site).proto;
@@ -303,10 +310,13 @@ static void clones_and_namesakes_are_raw(struct kunit *test)
 	kunit_info(test, "%u clones, %u namesakes, %u of %u others typed\n", census.clones,
 		   census.namesakes, census.typed, census.others);
 
-	KUNIT_EXPECT_GT(test, census.clones, 0);
+	if (IS_ENABLED(CONFIG_CC_IS_GCC))
+		KUNIT_EXPECT_GT(test, census.clones, 0);
 	KUNIT_EXPECT_GT(test, census.namesakes, 0);
 	if (TYPED)
 		KUNIT_EXPECT_GT(test, census.typed, census.others / 10 * 9);
+	else if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_TYPES))
+		KUNIT_EXPECT_GT(test, census.typed, census.others / 4);
 }
 
 static int func_type_init(struct kunit *test)

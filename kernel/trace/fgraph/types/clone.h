@@ -6,7 +6,7 @@
  * first. So a name gets no type if a second symbol has it, or if it has a clone
  * such as f.isra.0 or f.constprop.0, which may be all that is left of another
  * function of that name. The parts that the compiler splits off a function do
- * not count. Neither a clone nor a part ever has a type.
+ * not count, and nor do variables. Neither a clone nor a part ever has a type.
  *
  * This is compiled into the fgraph command too, which brings its own basic types.
  */
@@ -22,6 +22,21 @@ enum symbol_role {
 	SYMBOL_CLONE,
 	SYMBOL_PART,
 };
+
+/* @letter is the symbol's in /proc/kallsyms, here and below. */
+static inline bool symbol_is_code(char letter)
+{
+	return letter == 't' || letter == 'T' || letter == 'w' || letter == 'W';
+}
+
+/*
+ * Where GCC makes a clone, clang drops a static function's arguments or result and
+ * keeps its name. The letter of a module's function does not say whether it is static.
+ */
+static inline bool symbol_keeps_prototype(char letter, bool in_module, bool by_clang)
+{
+	return !by_clang || (!in_module && (letter == 'T' || letter == 'W'));
+}
 
 /* How much of @symbol is the function's name in the source. */
 static inline size_t symbol_name_length(const char *symbol)

@@ -2,10 +2,11 @@
 /*
  * The types of a traced function's result and arguments.
  *
- *   value.h   which values are errors
- *   clone.h   which symbols can have a type
- *   rules.c   from a BTF prototype to what the registers hold
- *   table.c   from a call site to its function's prototype
+ *   value.h          which values are errors
+ *   clone.h          which symbols can have a type
+ *   rules.c          from a BTF prototype to what the registers hold
+ *   user_strings.c   which strings are in a program's memory
+ *   table.c          from a call site to its function's prototype
  *
  * Without BTF every type is unknown.
  */
@@ -25,13 +26,15 @@ struct btf;
 
 /**
  * struct func_type - what a callback needs to know of a function; zeroed, nothing
- * @proto: the id of its BTF prototype
+ * @proto: the id of its BTF prototype, which is at most %BTF_MAX_TYPE
+ * @user_strings: those bits of @strings that must not be read as kernel memory
  * @result: the return register
  * @nr_regs: how many argument registers are known to be used
  * @strings: a bit for each of those that holds a %VALUE_STRING
  */
 struct func_type {
-	u32			proto;
+	u32			proto:24;
+	u32			user_strings:8;
 	struct value_type	result;
 	u8			nr_regs;
 	u8			strings;
@@ -122,6 +125,9 @@ struct func_type func_type_from_proto(const struct btf *btf, u32 proto);
 bool func_next_arg(const struct btf *btf, u32 proto, struct func_arg *arg);
 u32 func_result_id(const struct btf *btf, u32 proto);
 const char *value_enumerator(const struct btf *btf, u32 id, u64 value);
+
+/* user_strings.c */
+u8 func_user_strings(const struct btf *btf, u32 proto, const char *function);
 
 /* table.c */
 int func_types_load(void);

@@ -8,7 +8,7 @@
  */
 #include <linux/btf.h>
 #include <linux/btf_module.h>
-#include <linux/kallsyms.h>
+#include <linux/kallsyms_letter.h>
 #include <linux/module.h>
 #include <linux/rbtree_latch.h>
 #include <linux/slab.h>
@@ -187,20 +187,23 @@ static int index_btf(struct name_index *index, const struct btf *btf)
 }
 
 /* By the rule in clone.h. */
-static int match_symbol(void *data, const char *name, struct module *mod, unsigned long address)
+static void match_symbol(void *data, const char *name, char letter, unsigned long address)
 {
 	enum symbol_role role = symbol_role(name);
 	struct name_index *index = data;
 	struct named_func *func;
 
-	func = find_name(index, name, symbol_name_length(name));
-	if (!func->name || role == SYMBOL_PART)
-		return 0;
+	if (!symbol_is_code(letter) || role == SYMBOL_PART)
+		return;
 
-	if (role == SYMBOL_CLONE || (func->address && func->address != address))
+	func = find_name(index, name, symbol_name_length(name));
+	if (!func->name)
+		return;
+
+	if (role == SYMBOL_CLONE || (func->address && func->address != address) ||
+	    !symbol_keeps_prototype(letter, index->unit->mod, IS_ENABLED(CONFIG_CC_IS_CLANG)))
 		func->proto = 0;
 	func->address = address;
-	return 0;
 }
 
 static void match_symbols(struct name_index *index)
@@ -213,12 +216,22 @@ static void match_symbols(struct name_index *index)
 		const Elf_Sym *symbol = &mod->core_kallsyms.symtab[i];
 
 		if (symbol->st_shndx != SHN_UNDEF)
-			match_symbol(index, mod->core_kallsyms.strtab + symbol->st_name, mod,
-				     kallsyms_symbol_value(symbol));
+			match_symbol(index, mod->core_kallsyms.strtab + symbol->st_name,
+				     mod->core_kallsyms.typetab[i], kallsyms_symbol_value(symbol));
 	}
 #endif
 	if (!index->unit->mod)
-		kallsyms_on_each_symbol(match_symbol, index);
+		kallsyms_on_each_with_letter(match_symbol, index);
+}
+
+static u8 user_strings_of(struct type_unit *unit, struct named_func *func, struct func_type type)
+{
+#ifdef CONFIG_MODULES
+	/* The build has not seen its source, so any string may be a program's. */
+	if (unit->mod && test_bit(TAINT_OOT_MODULE, &unit->mod->taints))
+		return type.strings;
+#endif
+	return type.strings ? func_user_strings(unit->btf, func->proto, func->name) : 0;
 }
 
 static void add_func(struct type_unit *unit, struct site_slot *slots, struct named_func *func)
@@ -240,6 +253,7 @@ static void add_func(struct type_unit *unit, struct site_slot *slots, struct nam
 		*slot = (struct site_slot){ key, func_type_from_proto(unit->btf, func->proto) };
 	else if (slot->type.proto != func->proto)
 		slot->type = (struct func_type){ };	/* the compiler has merged two */
+	slot->type.user_strings |= user_strings_of(unit, func, slot->type);
 }
 
 static void publish_unit(struct type_unit *unit, struct site_slot *slots)

@@ -77,7 +77,8 @@ static void put_symbols(FILE *out, struct trace *trace)
 	/* trace-cmd takes a function to end where the next begins. */
 	if (trace->nr_symbols)
 		put_symbol(text.file, &(struct symbol){
-			trace->symbols[trace->nr_symbols - 1].address + 4096, "_end_of_symbols", ""
+			trace->symbols[trace->nr_symbols - 1].address + 4096, END_OF_SYMBOLS,
+			"", 't'
 		});
 	put_sized(out, text_close(&text), 4);
 }

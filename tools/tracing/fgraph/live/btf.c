@@ -18,7 +18,7 @@ struct unit {
 	struct map	symbols;	/* by the same */
 };
 
-/* The value, in either map, of a name that stands for two things */
+/* The value, in either map, of a name that stands for two things, or whose type is in doubt */
 static char ambiguous;
 
 static void add_name(struct map *map, const char *name, const void *value)
@@ -28,13 +28,24 @@ static void add_name(struct map *map, const char *name, const void *value)
 	*place = *place && *place != value ? &ambiguous : (void *)value;
 }
 
-static void add_symbol(struct unit *unit, const struct symbol *symbol)
+static bool is_built_by_clang(void)
+{
+	char *version = read_file("/proc/version", NULL);
+	bool found = version && strstr(version, "clang version");
+
+	free(version);
+	return found;
+}
+
+static void add_symbol(struct unit *unit, const struct symbol *symbol, bool by_clang)
 {
 	char *name = format("%.*s", (int)symbol_name_length(symbol->name), symbol->name);
 	enum symbol_role role = symbol_role(symbol->name);
+	bool sure = role == SYMBOL_FUNCTION &&
+		    symbol_keeps_prototype(symbol->letter, *symbol->module, by_clang);
 
 	if (role != SYMBOL_PART)
-		add_name(&unit->symbols, name, role == SYMBOL_CLONE ? (void *)&ambiguous : symbol);
+		add_name(&unit->symbols, name, sure ? (void *)symbol : &ambiguous);
 	free(name);
 }
 
@@ -44,6 +55,7 @@ static struct unit *unit_of(struct trace *trace, const char *module)
 	struct unit *unit = map_get(&units, hash_text(0, module));
 	const struct btf_type *type;
 	struct btf *base;
+	bool by_clang;
 	char *path;
 	size_t i;
 
@@ -71,9 +83,10 @@ static struct unit *unit_of(struct trace *trace, const char *module)
 			add_name(&unit->functions, btf__name_by_offset(unit->btf, type->name_off),
 				 btf__type_by_id(unit->btf, type->type));
 	}
+	by_clang = is_built_by_clang();
 	for (i = 0; i < trace->nr_symbols; i++) {
 		if (!strcmp(trace->symbols[i].module, module))
-			add_symbol(unit, &trace->symbols[i]);
+			add_symbol(unit, &trace->symbols[i], by_clang);
 	}
 	return unit;
 }
@@ -108,14 +121,39 @@ static void add_enumerators(struct function *function, const struct btf *btf,
 	}
 }
 
+static const struct btf_type *prototype_named(struct unit *unit, const char *name)
+{
+	u64 key = hash_text(0, name);
+	const struct btf_type *type = map_get(&unit->functions, key);
+
+	if (symbol_role(name) != SYMBOL_FUNCTION || (void *)type == &ambiguous ||
+	    map_get(&unit->symbols, key) == &ambiguous)
+		return NULL;
+	return type;
+}
+
+/* As in the kernel, any name of a function gives it a type, unless another has another type. */
+static const struct btf_type *prototype_at(struct trace *trace, struct unit *unit, u64 address)
+{
+	const struct symbol *last = trace_symbol_at(trace, address);
+	const struct btf_type *found = NULL, *type;
+	size_t i = last ? last - trace->symbols + 1 : 0;
+
+	while (i-- && trace->symbols[i].address == address) {
+		type = prototype_named(unit, trace->symbols[i].name);
+		if (type && found && type != found)
+			return NULL;
+		found = type ?: found;
+	}
+	return found;
+}
+
 void describe_from_btf(struct trace *trace, struct function *function)
 {
 	struct unit *unit = unit_of(trace, function->symbol->module);
-	u64 key = hash_text(0, function->symbol->name);
-	const struct btf_type *type = map_get(&unit->functions, key);
+	const struct btf_type *type = prototype_at(trace, unit, function->symbol->address);
 
-	if (symbol_role(function->symbol->name) != SYMBOL_FUNCTION || !type ||
-	    (void *)type == &ambiguous || map_get(&unit->symbols, key) == &ambiguous)
+	if (!type)
 		return;
 
 	/* From the prototype to the result, to what that stands for */

@@ -4,6 +4,7 @@
  */
 #include "trace.h"
 #include "../../../../kernel/trace/fgraph/errors/irq_edge.h"
+#include "../../../../kernel/trace/fgraph/types/clone.h"
 
 #define MAX_NAME	512
 
@@ -28,27 +29,37 @@ static int compare_symbols(const void *left, const void *right)
 	return (a->name < b->name) - (a->name > b->name);
 }
 
+/* In a module for arm or RISC-V, the assembler's labels and its marks of code, such as "$x" */
+static bool is_label(const char *name)
+{
+	return name[0] == '$' || starts_with(name, ".L") || starts_with(name, "L0\1");
+}
+
 /* Takes over @kallsyms, whose lines are "ADDRESS TYPE NAME", and maybe "\t[MODULE]". */
 void trace_set_symbols(struct trace *trace, char *kallsyms)
 {
-	char *line, *rest, *name;
+	/* Where an old recording has only a label, dropping it would name the function before. */
+	bool keep_labels = strstr(kallsyms, END_OF_SYMBOLS);
+	char *line, *rest, *name, letter;
 	u64 address;
 
 	trace->kallsyms = kallsyms;
 	while ((line = strsep(&kallsyms, "\n"))) {
 		address = strtoull(line, &rest, 16);
-		if (!address || rest[0] != ' ' || !rest[1] || !strchr("tTwW", rest[1]) ||
-		    rest[2] != ' ')
+		if (!address || rest[0] != ' ' || !symbol_is_code(rest[1]) || rest[2] != ' ')
 			continue;
 
+		letter = rest[1];
 		rest += 3;
 		name = strsep(&rest, "\t ");
+		if (is_label(name) && !keep_labels)
+			continue;
 		if (rest && *rest++ != '[')
 			rest = NULL;
 		trace->symbols = grow_array(trace->symbols, trace->nr_symbols,
 					    sizeof(struct symbol));
 		trace->symbols[trace->nr_symbols++] = (struct symbol){
-			address, name, rest ? strsep(&rest, "]") : ""
+			address, name, rest ? strsep(&rest, "]") : "", letter
 		};
 	}
 	if (trace->nr_symbols)
@@ -69,6 +80,12 @@ static struct symbol *symbol_at(struct trace *trace, u64 address, u64 reach)
 	}
 	return low && address - trace->symbols[low - 1].address < reach ? &trace->symbols[low - 1] :
 									   NULL;
+}
+
+/* The last in @trace's array of the symbols that begin at @address, or NULL. */
+struct symbol *trace_symbol_at(struct trace *trace, u64 address)
+{
+	return symbol_at(trace, address, 1);
 }
 
 static enum edge edge_of(const char *name)
@@ -93,7 +110,8 @@ static struct symbol *copy_symbol(const struct symbol *symbol)
 	struct symbol *copy = zalloc(sizeof(*copy));
 
 	*copy = (struct symbol){
-		symbol->address, format("%s", symbol->name), format("%s", symbol->module)
+		symbol->address, format("%s", symbol->name), format("%s", symbol->module),
+		symbol->letter
 	};
 	return copy;
 }

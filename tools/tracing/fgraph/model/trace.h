@@ -46,11 +46,15 @@ struct function {
 	void		*report;
 };
 
+/* The last symbol of a recording of ours, which has only those that it needs */
+#define END_OF_SYMBOLS	"_end_of_symbols"
+
 /* A line of kallsyms. The strings have not been made printable. */
 struct symbol {
 	u64		address;
 	const char	*name;
 	const char	*module;	/* "" for the kernel */
+	char		letter;
 };
 
 /* A place in a record; of size 0 if the event has no such field */
@@ -243,6 +247,7 @@ char *trace_losses(const struct trace *trace);
 /* functions.c */
 extern const char * const value_kind_names[NR_VALUE_KINDS];
 void trace_set_symbols(struct trace *trace, char *kallsyms);
+struct symbol *trace_symbol_at(struct trace *trace, u64 address);
 struct function *trace_function(struct trace *trace, u64 address);
 struct function *trace_function_around(struct trace *trace, u64 address);
 struct function *trace_function_named(struct trace *trace, const char *name);
