@@ -10,7 +10,8 @@ need_toolchain() {
 # BTF does not need the locations of variables, which are slow to compute.
 kmake() {
 	make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
-		KCFLAGS=-fno-var-tracking KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig "$@"
+		KCFLAGS=-fno-var-tracking KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig \
+		${KERNEL_CC:+"CC=$KERNEL_CC"} "$@"
 }
 
 # configure FRAGMENT...: allnoconfig plus the fragments; the last word on a symbol wins.
@@ -41,13 +42,13 @@ fgraph_configs() {
 
 # configure_flavour KIND FLAVOUR: rig/config/common, then the architecture's, then
 # whichever exist of FLAVOUR, FLAVOUR-ARCH, KIND-FLAVOUR and KIND-FLAVOUR-ARCH.
-# The debug and server flavours lie on top of the test one.
+# The debug, server and clang flavours lie on top of the test one.
 configure_flavour() {
 	local layer name names more fragments=() layers=("$2" "$1-$2")
 
 	[ "$1" != ours ] || mapfile -t fragments < <(fgraph_configs)
 	read -ra names <<<"common $CONFIGS"
-	[[ $2 != @(debug|server) ]] || layers=(test "$1-test" "${layers[@]}")
+	[[ $2 != @(debug|server|clang) ]] || layers=(test "$1-test" "${layers[@]}")
 	for layer in "${layers[@]}"; do
 		read -ra more <<<"$layer $layer-${CONFIGS// / $layer-}"
 		names+=("${more[@]}")
