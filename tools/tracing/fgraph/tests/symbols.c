@@ -16,7 +16,8 @@ TEST(labels_name_no_function)
 	trace_set_symbols(&trace, format("%s",
 					 "1000 t $x\t[m]\n1000 t on_arm64\t[m]\n1040 t $d\t[m]\n"
 					 "2000 t $xrv64i2p1_m2p0\t[m]\n2000 t on_riscv\t[m]\n"
-					 "2002 t .LPFE2\t[m]\n2010 t .L0 \t[m]\n2020 t L0\1\t[m]\n"));
+					 "2002 t .LPFE2\t[m]\n2010 t .L0 \t[m]\n"
+					 "2020 t L0\1\t[m]\n"));
 	EXPECT_TEXT(name_at(0x1004), "on_arm64");
 	EXPECT_TEXT(name_at(0x1044), "on_arm64");
 	EXPECT_TEXT(name_at(0x2000), "on_riscv");
