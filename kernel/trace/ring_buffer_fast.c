@@ -77,10 +77,13 @@ static __always_inline void *rb_fast_init_event(struct ring_buffer_event *event,
 	return rb_aligned(&event->array[1], RB_ARCH_ALIGNMENT);
 }
 
-/* Sets *@data to the record's. False means that rb_fast_decline() has to follow. */
+/*
+ * Sets *@data to the record's. If @exact, its stamp is @now and no later. False
+ * means that rb_fast_decline() has to follow.
+ */
 static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
 					    struct ring_buffer_per_cpu *cpu_buffer,
-					    unsigned int size, u64 now, void **data)
+					    unsigned int size, u64 now, bool exact, void **data)
 {
 	unsigned int length = rb_fast_length(size);
 	struct buffer_page *tail_page;
@@ -107,7 +110,7 @@ static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
 
 	/* An interrupt may have written since @now, and stamps never go back. */
 	if (unlikely(test_time_stamp(now - after))) {
-		if (now > after)
+		if (exact || now > after)
 			return false;
 		now = after;
 	}
@@ -197,7 +200,7 @@ void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u
 	if (unlikely(!cpu_buffer))
 		return NULL;
 
-	if (likely(rb_fast_reserve(buffer, cpu_buffer, size, now, &data)))
+	if (likely(rb_fast_reserve(buffer, cpu_buffer, size, now, false, &data)))
 		return data;
 
 	rb_fast_decline(cpu_buffer);
@@ -227,7 +230,7 @@ static __always_inline bool rb_fast_write(struct trace_buffer *buffer, u64 now, 
 	if (unlikely(!cpu_buffer))
 		return false;
 
-	if (unlikely(!rb_fast_reserve(buffer, cpu_buffer, sizeof(head) + size, now, &data)))
+	if (unlikely(!rb_fast_reserve(buffer, cpu_buffer, sizeof(head) + size, now, false, &data)))
 		return rb_fast_decline(cpu_buffer);
 
 	__builtin_memcpy(data, &head, sizeof(head));
@@ -250,4 +253,23 @@ bool ring_buffer_write_graph_return(struct trace_buffer *buffer, u64 now, u64 he
 				    const struct ftrace_graph_ret *body)
 {
 	return rb_fast_write(buffer, now, head, body, sizeof(*body));
+}
+
+/*
+ * A funcgraph_call, which is aligned as a long. It holds no time but its stamp,
+ * so it is written only if that can be @now.
+ */
+bool ring_buffer_write_graph_call(struct trace_buffer *buffer, u64 now, const void *record)
+{
+	struct ring_buffer_per_cpu *cpu_buffer = rb_fast_begin(buffer);
+	void *data;
+
+	if (unlikely(!cpu_buffer))
+		return false;
+
+	if (unlikely(!rb_fast_reserve(buffer, cpu_buffer, RB_GRAPH_CALL_SIZE, now, true, &data)))
+		return rb_fast_decline(cpu_buffer);
+
+	__builtin_memcpy(data, rb_aligned(record, sizeof(long)), RB_GRAPH_CALL_SIZE);
+	return rb_fast_commit(buffer, cpu_buffer);
 }

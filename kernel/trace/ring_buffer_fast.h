@@ -19,4 +19,7 @@ bool ring_buffer_write_graph_entry(struct trace_buffer *buffer, u64 now, u64 hea
 bool ring_buffer_write_graph_return(struct trace_buffer *buffer, u64 now, u64 head,
 				    const struct ftrace_graph_ret *body);
 
+#define RB_GRAPH_CALL_SIZE	(20 + sizeof(long))
+bool ring_buffer_write_graph_call(struct trace_buffer *buffer, u64 now, const void *record);
+
 #endif /* _KERNEL_TRACE_RING_BUFFER_FAST_H */

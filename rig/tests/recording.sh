@@ -3,6 +3,8 @@
 # The saved recording that tests and the benchmark read. docs/working.md says how it was made.
 
 RECORDING=$ROOT/rig/tests/data/version-1.dat
+# shellcheck disable=SC2034
+COMPACT_RECORDING=$ROOT/rig/tests/data/version-2.dat
 
 # lengthen TIMES OUT: the recording, with its last CPU's pages so many times over.
 lengthen() {

@@ -3,3 +3,4 @@
 include $(srctree)/kernel/trace/fgraph/Makefile.notrace
 
 obj-y += call.o stack.o unwind.o
+obj-$(CONFIG_FUNCTION_GRAPH_COMPACT) += open_call.o

@@ -165,6 +165,9 @@ void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void 
 /* unwind.c */
 unsigned long fgraph_innermost_func(void);
 
+/* open_call.c */
+bool fgraph_next_open_call(struct fgraph_ops *gops, struct fgraph_return *call);
+
 /* stack.c */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);
 struct fgraph_task_state *fgraph_open_state(struct fgraph_ops *gops);

@@ -4,13 +4,19 @@
  * asks for another. All under trace_types_lock.
  */
 #include "../tracefs/refusal.h"
-#include "graph.h"
+#include "compact.h"
 
 /* The options that need the types of functions. */
 #define GRAPH_TYPED	(TRACE_GRAPH_SHOWS_RETVAL | TRACE_GRAPH_ARGS)
 
+/* The options that need entry records, which funcgraph-compact does not write. */
+#define GRAPH_NOT_COMPACT	(TRACE_GRAPH_DETAILS | TRACE_GRAPH_ERRORS | TRACE_GRAPH_THRESH_TREE)
+
 static const struct graph_recorder *recorder_for(u32 flags)
 {
+	if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_COMPACT) && (flags & TRACE_GRAPH_COMPACT))
+		return &graph_compact_recorder;
+
 	if (IS_ENABLED(CONFIG_FUNCTION_GRAPH_ERRORS) && (flags & TRACE_GRAPH_ERRORS))
 		return flags & TRACE_GRAPH_DETAILS ? &graph_detailed_errors_recorder :
 						     &graph_errors_recorder;
@@ -31,8 +37,15 @@ static void graph_stop_checks(struct trace_graph *graph)
 	graph->has_checks = false;
 }
 
+static void graph_stop_watching(struct trace_graph *graph)
+{
+	if (graph->watches_switches)
+		graph_compact_unwatch_switches(graph);
+	graph->watches_switches = false;
+}
+
 /* Allocates before it changes anything, so that a failure leaves the old recorder running. */
-static int graph_set_recorder(struct trace_array *tr, u32 flags)
+static int graph_change_callbacks(struct trace_array *tr, u32 flags)
 {
 	const struct graph_recorder *recorder = recorder_for(flags);
 	struct trace_graph *graph = tr->graph;
@@ -77,9 +90,42 @@ static int graph_set_recorder(struct trace_array *tr, u32 flags)
 	return 0;
 }
 
+static int graph_set_recorder(struct trace_array *tr, u32 flags)
+{
+	struct trace_graph *graph = tr->graph;
+	bool watched = graph->watches_switches;
+	int ret;
+
+	if ((flags & TRACE_GRAPH_COMPACT) && !watched) {
+		ret = graph_compact_watch_switches(graph);
+		if (ret)
+			return ret;
+		graph->watches_switches = true;
+	}
+
+	ret = graph_change_callbacks(tr, flags);
+	if (ret ? !watched : !(flags & TRACE_GRAPH_COMPACT))
+		graph_stop_watching(graph);
+	return ret;
+}
+
+/* Name one of the options in @clashing. */
+static int refuse_with_compact(struct trace_array *tr, u32 clashing)
+{
+	const struct tracer_opt *option = tr->graph->flags.opts;
+
+	while (!(option->bit & clashing))
+		option++;
+	trace_refuse(tr, "fgraph", option->name, TRACE_REFUSAL_NOT_COMPACT);
+	return -EINVAL;
+}
+
 int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 {
 	u32 new = set ? old | bit : old & ~bit;
+
+	if ((new & TRACE_GRAPH_COMPACT) && (new & GRAPH_NOT_COMPACT))
+		return refuse_with_compact(tr, new & GRAPH_NOT_COMPACT);
 
 	if (set && (bit & GRAPH_TYPED) && func_types_load()) {
 		trace_refuse(tr, "fgraph", "types", TRACE_REFUSAL_NO_MEMORY);
@@ -108,6 +154,7 @@ int trace_graph_start(struct trace_array *tr)
 	if (ret) {
 		trace_errors_set_pool(tr, NULL);
 		graph_stop_checks(tr->graph);
+		graph_stop_watching(tr->graph);
 		return ret;
 	}
 
@@ -121,4 +168,5 @@ void trace_graph_stop(struct trace_array *tr)
 	unregister_ftrace_graph(&tr->graph->gops);
 	trace_errors_set_pool(tr, NULL);
 	graph_stop_checks(tr->graph);
+	graph_stop_watching(tr->graph);
 }

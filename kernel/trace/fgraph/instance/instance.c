@@ -38,6 +38,9 @@ static struct tracer_opt top_opts[] = {
 	GRAPH_OPT("funcgraph-checks", CHECKS),
 #endif
 	GRAPH_OPT("funcgraph-thresh-tree", THRESH_TREE),
+#ifdef CONFIG_FUNCTION_GRAPH_COMPACT
+	GRAPH_OPT("funcgraph-compact", COMPACT),
+#endif
 	GRAPH_OPT("sleep-time", SLEEP_TIME),
 #ifdef CONFIG_FUNCTION_PROFILER
 	GRAPH_OPT("graph-time", GRAPH_TIME),

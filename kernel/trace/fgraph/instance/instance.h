@@ -24,6 +24,7 @@
 #define TRACE_GRAPH_ERRORS		0x8000
 #define TRACE_GRAPH_THRESH_TREE		0x10000
 #define TRACE_GRAPH_CHECKS		0x20000
+#define TRACE_GRAPH_COMPACT		0x40000
 
 /* The lines of graph_stats: the core's reasons for a miss, and ours. */
 enum {
@@ -53,6 +54,7 @@ struct graph_stats {
  * @errors: the error settings and pool, for whichever tracer runs
  * @checks: has the error sites on while function_graph runs with funcgraph-checks
  * @has_checks: @checks is registered
+ * @watches_switches: funcgraph-compact's probe on sched_switch is registered
  * @checked_retfunc: the recorder's own retfunc, while that of funcgraph-checks stands in
  *
  * Callbacks read the hashes with preemption off, perhaps in idle. Writers
@@ -74,6 +76,7 @@ struct trace_graph {
 	struct trace_errors		errors;
 	struct error_listener		checks;
 	bool				has_checks;
+	bool				watches_switches;
 	trace_func_graph_ret_t		checked_retfunc;
 };
 

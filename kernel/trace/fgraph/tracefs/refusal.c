@@ -29,6 +29,7 @@ static const char * const reasons[] = {
 	[TRACE_REFUSAL_DEPTH]		= "Not a number of calls from 0 (no limit) to 2147483647",
 	[TRACE_REFUSAL_THRESH]		= "Not a number of microseconds from 0 to " THRESH_MAX_TEXT,
 	[TRACE_REFUSAL_OPTION]		= "An option is 0 or 1",
+	[TRACE_REFUSAL_NOT_COMPACT]	= "This option and funcgraph-compact exclude each other",
 	[TRACE_REFUSAL_PID]		= "Not a list of pids",
 	[TRACE_REFUSAL_BAD_WORD]	= "A word is too long or cannot be read",
 	[TRACE_REFUSAL_COMMAND]		= "Unknown command, bad argument, or no function matches",

@@ -40,6 +40,7 @@ static const char help[] =
 	"  -l, --limit GLOB      only these functions; can be repeated\n"
 	"  -D, --depth DEPTH     only so many calls deep\n"
 	"      --min-time TIME   only calls that take so long: 50us, 2.5ms, 1s\n"
+	"      --compact         smaller and cheaper records, which only fgraph shows as calls\n"
 	"\n"
 	"Both trace a command, which gives them its exit status, or until Ctrl-C:\n"
 	"  -p, --pid PID         a running process, with its threads and new children\n"

@@ -8,6 +8,7 @@
 
 #include "../dat/dat.h"
 #include "../live/live.h"
+#include "../model/compact.h"
 #include "commands.h"
 
 #define PERIOD_MS	10
@@ -17,6 +18,7 @@
 static struct strings roots, functions;
 static const char *output_path, *depth;
 static u64 min_time;
+static bool compact;
 
 static char *read_tracefs(const char *path)
 {
@@ -35,6 +37,7 @@ static void parse_arguments(int argc, char **argv)
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
+		{ "compact", no_argument, NULL, 'C' },
 		{ "pid", required_argument, NULL, 'p' },
 		{ "all", no_argument, NULL, 'a' },
 		{ "help", no_argument, NULL, 'h' },
@@ -61,12 +64,34 @@ static void parse_arguments(int argc, char **argv)
 		case 'm':
 			min_time = parse_time(optarg);
 			break;
+		case 'C':
+			compact = true;
+			break;
 		default:
 			common_option(option, optarg);
 		}
 	}
 	if (!output_path)
 		bad_usage("say where to record, with -o FILE before the command");
+}
+
+/* Only a compact recording has these formats, which make it one of version 2. */
+static void set_compact(struct instance *instance)
+{
+	static const char * const formats[] = { CALL_FORMAT, LONG_CALL_FORMAT };
+	char *text;
+	size_t i;
+
+	instance_set(instance, "options/funcgraph-compact", "1");
+	for (i = 0; i < ARRAY_SIZE(formats); i++) {
+		text = read_tracefs(formats[i]);
+		trace_add_format(&trace, text);
+		free(text);
+	}
+
+	trace_load_symbols(&trace);
+	if (!trace_text_start(&trace))
+		die("--compact needs the address of " TEXT_START_SYMBOL ". Record without it");
 }
 
 static struct instance *set_up(void)
@@ -81,7 +106,10 @@ static struct instance *set_up(void)
 		instance_set(instance, "set_ftrace_filter", functions.items[i]);
 	instance_set(instance, "max_graph_depth", depth ?: "0");
 	instance_set(instance, "tracing_thresh", threshold);
-	instance_set(instance, "options/funcgraph-thresh-tree", min_time ? "1" : "0");
+	if (compact)
+		set_compact(instance);
+	else
+		instance_set(instance, "options/funcgraph-thresh-tree", min_time ? "1" : "0");
 	free(threshold);
 
 	target_follow(instance);
@@ -163,6 +191,7 @@ static u64 scan_records(void)
 {
 	const struct layout *layout = &trace.layout;
 	u64 returns = 0, records = 0;
+	struct compact_call call;
 	struct record record;
 	unsigned int cpu;
 
@@ -186,6 +215,10 @@ static u64 scan_records(void)
 		else if (record.type == layout->switch_id)
 			trace_note_switch(&trace, &record);
 
+		if (compact_decode(&trace, &record, &call)) {
+			trace_function(&trace, call.address);
+			returns += !call.is_open;
+		}
 		returns += record.type == layout->exit_id;
 		if (records++ % 65536 == 0)
 			progress("looking up functions, %llu calls", returns);

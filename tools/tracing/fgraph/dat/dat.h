@@ -13,6 +13,9 @@
 #define DAT_PAGES		"flyrecord"
 #define DAT_OPTION_STATS	2
 
+#define CALL_FORMAT		"events/ftrace/funcgraph_call/format"
+#define LONG_CALL_FORMAT	"events/ftrace/funcgraph_long_call/format"
+
 #define MAX_CPUS		8192
 
 /**

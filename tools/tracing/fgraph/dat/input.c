@@ -147,12 +147,16 @@ struct input input_decompress(struct input *input)
  * @chunk: pages in memory
  * @compressed: @rest is a run of blocks
  * @blocks: how many of those are left
+ * @whole: @rest, before any was read
+ * @all_blocks: and @blocks
  */
 struct page_source {
 	struct input	rest;
 	struct input	chunk;
 	bool		compressed;
 	u64		blocks;
+	struct input	whole;
+	u64		all_blocks;
 };
 
 static const uint8_t *next_page(struct stream *stream)
@@ -184,6 +188,18 @@ static const uint8_t *next_page(struct stream *stream)
 	return chunk->bytes + input_part(chunk, page_size).at;
 }
 
+static void *open_again(const struct stream *stream)
+{
+	const struct page_source *source = stream->source;
+	struct page_source *copy = zalloc(sizeof(*copy));
+
+	copy->rest = source->whole;
+	copy->compressed = source->compressed;
+	copy->blocks = source->all_blocks;
+	page_bytes += copy->rest.end - copy->rest.at;
+	return copy;
+}
+
 /*
  * Add a CPU's pages, which take @size bytes at the start of @file. For compressed ones, @size
  * includes the number of blocks only since trace-cmd 3.2, and nothing says which kind a file is.
@@ -212,8 +228,11 @@ void input_add_stream(struct input file, u64 size, bool compressed, unsigned int
 	source->rest = pages;
 	source->compressed = compressed;
 	source->blocks = blocks;
+	source->whole = pages;
+	source->all_blocks = blocks;
 	trace_add_stream(pages.trace, (struct stream){
-		.next_page = next_page, .source = source, .cpu = cpu, .buffer = buffer
+		.next_page = next_page, .source = source, .open_again = open_again, .cpu = cpu,
+		.buffer = buffer
 	});
 }
 

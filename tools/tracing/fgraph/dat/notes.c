@@ -10,12 +10,13 @@
  *	enumerator ADDRESS VALUE NAME
  *
  * Numbers but the first are in hex. A line of another kind is passed over; the
- * version changes only if that would give a wrong report.
+ * version changes only if that would give a wrong report. Version 2 has the same
+ * lines, and says that the calls are in compact records.
  */
 #include "dat.h"
 
 #define NOTES_HEADING	"fgraph-notes "
-#define NOTES_VERSION	1
+#define NOTES_VERSION	2
 
 void notes_write(struct trace *trace, FILE *out)
 {
@@ -23,7 +24,7 @@ void notes_write(struct trace *trace, FILE *out)
 	size_t cursor = 0, i;
 	struct map *names;
 
-	fprintf(out, NOTES_HEADING "%d\n", NOTES_VERSION);
+	fprintf(out, NOTES_HEADING "%d\n", trace->layout.call.id ? 2 : 1);
 	fprintf(out, "end %llx\n", trace_clock(trace, 0)->end);
 	while ((function = map_next(&trace->functions, &cursor))) {
 		if (function->kind != VALUE_UNKNOWN)

@@ -42,14 +42,20 @@ static void put_tracefs_file(FILE *out, struct recording *recording, const char 
 
 static void put_formats(FILE *out, struct recording *recording)
 {
+	bool is_compact = recording->trace->layout.call.id;
+
 	put_name(out, "header_page");
 	put_tracefs_file(out, recording, "events/header_page");
 	put_name(out, "header_event");
 	put_tracefs_file(out, recording, "events/header_event");
 
-	put_number(out, 2, 4);
+	put_number(out, is_compact ? 4 : 2, 4);
 	put_tracefs_file(out, recording, "events/ftrace/funcgraph_entry/format");
 	put_tracefs_file(out, recording, "events/ftrace/funcgraph_exit/format");
+	if (is_compact) {
+		put_tracefs_file(out, recording, CALL_FORMAT);
+		put_tracefs_file(out, recording, LONG_CALL_FORMAT);
+	}
 
 	put_number(out, 1, 4);
 	put_name(out, "sched");
@@ -74,6 +80,8 @@ static void put_symbols(FILE *out, struct trace *trace)
 		if (function->symbol)
 			put_symbol(text.file, function->symbol);
 	}
+	if (trace->text_start)
+		put_symbol(text.file, &(struct symbol){ trace->text_start, TEXT_START_SYMBOL, "" });
 	/* trace-cmd takes a function to end where the next begins. */
 	if (trace->nr_symbols)
 		put_symbol(text.file, &(struct symbol){

@@ -3,6 +3,7 @@
  * Pairing entries with returns, though either can be missing.
  */
 #include "calls.h"
+#include "compact.h"
 
 #define FLAG_INTERRUPT	(FLAG_HARDIRQ | FLAG_SOFTIRQ | FLAG_NMI)
 
@@ -356,22 +357,18 @@ static void measure_sleep(const struct clock *clock, struct task *task, struct c
 		task->sleeps.count = 0;
 }
 
-static void add_return(struct calls *calls, struct task *task, const struct record *record)
+static void end_call(struct calls *calls, struct task *task, const struct record *record,
+		     const struct compact_call *ended)
 {
-	struct trace *trace = calls->trace;
-	const struct layout *layout = &trace->layout;
-	struct clock *clock = trace_clock(trace, record->buffer);
-	u64 start = record_field(trace, record, layout->calltime);
-	u64 end = record_field(trace, record, layout->rettime);
-	u64 began = start_stamp(clock, record, start, end);
-	struct function *function;
+	struct function *function = trace_function(calls->trace, ended->address);
+	struct clock *clock = trace_clock(calls->trace, record->buffer);
+	u64 start = ended->start, end = ended->end;
+	u64 began = start_stamp(clock, record, ended->entered, end);
+	int depth = ended->depth;
 	unsigned int height;
 	struct call *call;
-	int depth;
 
 	clock_note_return(clock, record->time, end);
-	function = trace_function(trace, record_field(trace, record, layout->exit_func));
-	depth = record_field(trace, record, layout->exit_depth);
 	for (height = task->height; height; height--) {
 		call = &task->stack[height - 1];
 		if (call->function == function && call->depth == depth &&
@@ -388,7 +385,7 @@ static void add_return(struct calls *calls, struct task *task, const struct reco
 	call->returned = true;
 	call->start = start;
 	call->duration = sub_or_zero(end, start);
-	call->retval = record_field(trace, record, layout->retval);
+	call->retval = ended->retval;
 	if (!height) {
 		call->lacks_entry = true;
 		call->is_torn = began < task->whole_since;
@@ -397,6 +394,60 @@ static void add_return(struct calls *calls, struct task *task, const struct reco
 	measure_sleep(clock, task, call, began, record->time);
 	task->last_return = end;
 	pop(calls, task);
+}
+
+static void add_return(struct calls *calls, struct task *task, const struct record *record)
+{
+	struct trace *trace = calls->trace;
+	const struct layout *layout = &trace->layout;
+	u64 start = record_field(trace, record, layout->calltime);
+
+	end_call(calls, task, record, &(struct compact_call){
+		.address = record_field(trace, record, layout->exit_func),
+		.entered = start, .start = start,
+		.end = record_field(trace, record, layout->rettime),
+		.retval = record_field(trace, record, layout->retval),
+		.depth = record_field(trace, record, layout->exit_depth),
+	});
+}
+
+/* Enter @early, which began before the local time @now of @record. */
+static void add_early_entry(struct calls *calls, struct task *task, const struct record *record,
+			    const struct compact_call *early, u64 now)
+{
+	const struct clock *clock = trace_clock(calls->trace, record->buffer);
+	struct record entry = { .time = record->time, .flags = early->entry_flags };
+	struct call *call;
+
+	if (clock->kind != STAMPS_TICKS)
+		entry.time = start_stamp(clock, record, early->entered, now);
+
+	call = push(calls, task, &entry, trace_function(calls->trace, early->address),
+		    early->depth);
+	call->start = early->entered;
+	call->is_torn = task->whole_since && entry.time <= task->whole_since;
+	call->torn_at = entry.time;
+	drop_orphans(task, call->depth);
+	calls->has_entries = true;
+}
+
+static void add_compact(struct calls *calls, struct task *task, const struct record *record,
+			const struct compact_call *call)
+{
+	struct early_entry *entry, *next;
+
+	calls->lookahead = calls->lookahead ?: lookahead_start(calls->trace);
+	for (entry = lookahead_next(calls->lookahead); entry; entry = next) {
+		add_early_entry(calls, task, record, &entry->call, call->end);
+		next = entry->next;
+		free(entry);
+	}
+
+	if (call->is_open)
+		clock_note_return(trace_clock(calls->trace, record->buffer), record->time,
+				  call->end);
+	else
+		end_call(calls, task, record, call);
 }
 
 static void add_entry(struct calls *calls, struct task *task, const struct record *record,
@@ -485,6 +536,7 @@ bool calls_add(struct calls *calls, const struct record *stamped)
 	struct trace *trace = calls->trace;
 	const struct layout *layout = &trace->layout;
 	struct record copy = *stamped, *record = &copy;
+	struct compact_call call;
 	struct task *task;
 
 	record->time = clock_advance(trace_clock(trace, record->buffer), record->time);
@@ -503,6 +555,9 @@ bool calls_add(struct calls *calls, const struct record *stamped)
 			    layout->retaddr_depth)) {
 		task = running_task(calls, record, record->pid);
 		add_entry(calls, task, record, layout->retaddr_func, layout->retaddr_depth);
+	} else if (compact_decode(trace, stamped, &call)) {
+		task = running_task(calls, record, record->pid);
+		add_compact(calls, task, record, &call);
 	} else {
 		return false;
 	}
@@ -558,6 +613,15 @@ static void wait_until_end(struct trace *trace, struct task *task)
 	task->last_time = clock->end;
 }
 
+/* How many calls @task is in, by the depth of their callees, that have had no record. */
+static u64 unwritten_callers(const struct task *task)
+{
+	int known = task->height ? task->stack[task->height - 1].depth : -1;
+	int deepest = task->nr_orphans ? task->orphans[task->nr_orphans - 1].depth : 0;
+
+	return deepest > known ? (s64)deepest - known - 1 : 0;
+}
+
 /* End the calls that are still open, once there are no more records. */
 void calls_end(struct calls *calls)
 {
@@ -565,6 +629,8 @@ void calls_end(struct calls *calls)
 	size_t cursor = 0;
 
 	while ((task = map_next(&calls->tasks, &cursor))) {
+		if (calls->lookahead)
+			calls->trace->losses.running += unwritten_callers(task);
 		wait_until_end(calls->trace, task);
 		abandon(calls, task, 0);
 	}

@@ -154,6 +154,7 @@ struct task {
  * @out: where @leave prints
  * @min_time: @leave skips calls that took fewer nanoseconds
  * @tasks: every task seen so far
+ * @lookahead: supplies the entries, once a compact record has been read
  * @count: how many calls have ended
  * @has_switches: the trace says when tasks were off their CPUs
  * @has_entries: it has entries, which stock's tracing_thresh leaves out altogether
@@ -164,6 +165,7 @@ struct calls {
 	FILE		*out;
 	u64		min_time;
 	struct map	tasks;
+	struct lookahead *lookahead;
 	u64		count;
 	bool		has_switches;
 	bool		has_entries;

@@ -47,6 +47,23 @@ static bool is_format_of(const char *text, const char *event)
 	return !strncmp(text, event, strlen(event));
 }
 
+static struct call_layout call_layout_in(struct trace *trace, const char *text, unsigned int id)
+{
+	return (struct call_layout){
+		.id = id,
+		.retval = number_in(trace, text, " retval;"),
+		.depth = number_in(trace, text, " depth;"),
+		.kind = number_in(trace, text, " kind;"),
+		.entry_flags = number_in(trace, text, " entry_flags;"),
+		.offset = number_in(trace, text, " offset;"),
+		.duration = number_in(trace, text, " duration;"),
+		.func = number_in(trace, text, " func;"),
+		.calltime = number_in(trace, text, " calltime;"),
+		.rettime = number_in(trace, text, " rettime;"),
+		.slept = number_in(trace, text, " slept;"),
+	};
+}
+
 /* Parse the format of any event. Of most, only the id is kept. */
 void trace_add_format(struct trace *trace, const char *text)
 {
@@ -68,6 +85,10 @@ void trace_add_format(struct trace *trace, const char *text)
 		layout->calltime = number_in(trace, text, " calltime;");
 		layout->rettime = number_in(trace, text, " rettime;");
 		layout->retval = number_in(trace, text, " retval;");
+	} else if (is_format_of(text, "name: funcgraph_call\n")) {
+		layout->call = call_layout_in(trace, text, id);
+	} else if (is_format_of(text, "name: funcgraph_long_call\n")) {
+		layout->long_call = call_layout_in(trace, text, id);
 	} else if (is_format_of(text, "name: sched_switch\n")) {
 		layout->switch_id = id;
 		layout->prev_pid = number_in(trace, text, " prev_pid;");
@@ -150,6 +171,7 @@ char *trace_losses(const struct trace *trace)
 	} kinds[] = {
 		{ max(losses->by_pages, losses->by_stats), "records that overran the buffer" },
 		{ losses->calls, "calls that the kernel could not record" },
+		{ losses->running, "calls that had not returned by the end" },
 		{ losses->chains, "error chains" },
 		{ losses->strange_records, "records that fgraph does not understand" },
 		{ losses->strange_lines, "lines that fgraph does not understand" },

@@ -65,6 +65,17 @@ struct failure_layout {
 	struct field	start, duration, calls, error, kind, flags, size, data;
 };
 
+/* Either of funcgraph-compact's events. The short one has @offset and @duration. */
+struct call_layout {
+	unsigned int	id;
+	struct field	retval, depth, kind, entry_flags;
+	struct field	offset, duration;
+	struct field	func, calltime, rettime, slept;
+};
+
+/* What such an offset is from */
+#define TEXT_START_SYMBOL	"_stext"
+
 /* The layout of the events that we read ourselves. An id is 0 if the trace lacks that event. */
 struct layout {
 	unsigned int	entry_id, exit_id, switch_id;
@@ -73,6 +84,7 @@ struct layout {
 	unsigned int	retaddr_id;
 	struct field	retaddr_func, retaddr_depth;
 	struct field	exit_func, exit_depth, calltime, rettime, retval;
+	struct call_layout call, long_call;
 	struct field	prev_pid, prev_comm, prev_state, next_pid;
 	struct failure_layout failure;
 };
@@ -109,6 +121,7 @@ struct clock {
  * struct stream - one CPU's pages in one buffer
  * @next_page: returns NULL if there is none, or none yet
  * @source: for @next_page
+ * @open_again: for a file: returns another @source, which is at the first page
  * @cpu: the CPU's number
  * @buffer: the buffer's number within the trace
  * @at: the next event's header
@@ -123,6 +136,7 @@ struct clock {
 struct stream {
 	const uint8_t	*(*next_page)(struct stream *stream);
 	void		*source;
+	void		*(*open_again)(const struct stream *stream);
 	unsigned int	cpu;
 	unsigned int	buffer;
 	const uint8_t	*at;
@@ -163,6 +177,7 @@ struct losses {
 	u64	by_stats;	/* and by the buffers' statistics */
 	u64	calls;		/* graph_stats */
 	u64	chains;
+	u64	running;	/* calls that funcgraph-compact had not written at the end */
 	u64	unplaced;	/* of all those, the records of which no page tells */
 	u64	strange_records;	/* those that were not understood */
 	u64	strange_lines;
@@ -178,6 +193,7 @@ struct losses {
  * @symbols: by address
  * @nr_symbols: entries in @symbols
  * @kallsyms: the text that the symbols' strings point into
+ * @text_start: the address of %TEXT_START_SYMBOL, once a compact record has needed it
  * @reload_symbols: if not NULL, reads them again if there may be more
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
@@ -201,6 +217,7 @@ struct trace {
 	struct symbol	*symbols;
 	size_t		nr_symbols;
 	char		*kallsyms;
+	u64		text_start;
 	void		(*reload_symbols)(struct trace *trace);
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
