@@ -190,8 +190,27 @@ void trace_graph_stop(struct trace_array *tr);
 /* latency.c */
 int trace_graph_latency_register(struct trace_array *tr, struct graph_latency_ops *ops);
 
+/*
+ * As trace_seq_putmem(), for @len bytes of a @text that has at least @size. With a
+ * constant @size the copy is a few moves. What it puts past @len is not counted.
+ */
+static __always_inline void trace_graph_put(struct trace_seq *s, const char *text,
+					    unsigned int len, unsigned int size)
+{
+	size_t used = s->seq.len;
+
+	if (likely(!s->full && used + size <= s->seq.size)) {
+		memcpy(s->buffer + used, text, size);
+		s->seq.len = used + len;
+	} else {
+		trace_seq_putmem(s, text, len);
+	}
+}
+
+#define trace_graph_print_literal(s, text) \
+	trace_graph_put(s, text, sizeof(text) - 1, sizeof(text) - 1)
+
 /* text.c */
-#define trace_graph_print_literal(s, text)	trace_seq_putmem(s, text, sizeof(text) - 1)
 struct graph_name;
 struct graph_name *trace_graph_alloc_names(gfp_t gfp);
 void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsigned long site);

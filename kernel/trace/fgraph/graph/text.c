@@ -51,7 +51,7 @@ void trace_graph_print_name(struct trace_seq *s, struct graph_name *names, unsig
 		name = &names[place ^ 1];
 
 	if (name && name->site == site && name->len) {
-		trace_seq_putmem(s, name->text, name->len);
+		trace_graph_put(s, name->text, name->len, sizeof(name->text));
 		return;
 	}
 
@@ -73,17 +73,28 @@ void trace_graph_print_spaces(struct trace_seq *s, int count)
 	const int most = sizeof(spaces) - 1;
 
 	for (; count > 0; count -= most)
-		trace_seq_putmem(s, spaces, min(count, most));
+		trace_graph_put(s, spaces, min(count, most), most);
+}
+
+/* As sprintf(@text, "%*lu", @width, @number) with no terminator. Returns the length. */
+static __always_inline int put_number(char *text, int size, unsigned long number, int width)
+{
+	/* Nearly all durations are under 10 us, and this spares them a call. */
+	if (number > 9 || width > 1)
+		return num_to_str(text, size, number, width);
+
+	*text = '0' + number;
+	return 1;
 }
 
 /* As " %*d) " */
 void trace_graph_print_cpu(struct trace_seq *s, int cpu, int width)
 {
 	char text[16] = " ";
-	int len = 1 + num_to_str(text + 1, sizeof(text) - 3, cpu, width);
+	int len = 1 + put_number(text + 1, sizeof(text) - 3, cpu, width);
 
 	memcpy(text + len, ") ", 2);
-	trace_seq_putmem(s, text, len + 2);
+	trace_graph_put(s, text, len + 2, sizeof(text));
 }
 
 /* Microseconds, with as many decimals as make seven digits, in a column. */
@@ -91,7 +102,7 @@ void trace_print_graph_duration(unsigned long long duration, struct trace_seq *s
 {
 	unsigned int nsecs = do_div(duration, NSEC_PER_USEC);
 	char text[32];
-	int len = num_to_str(text, sizeof(text), (unsigned long)duration, 0);
+	int len = put_number(text, sizeof(text), duration, 0);
 
 	if (len < DURATION_DIGITS) {
 		text[len] = '.';
@@ -102,5 +113,5 @@ void trace_print_graph_duration(unsigned long long duration, struct trace_seq *s
 	}
 
 	memcpy(text + len, " us        ", 11);
-	trace_seq_putmem(s, text, max(len, DURATION_DIGITS + 1) + strlen(" us "));
+	trace_graph_put(s, text, max(len, DURATION_DIGITS + 1) + strlen(" us "), sizeof(text));
 }

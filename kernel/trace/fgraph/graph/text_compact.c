@@ -50,7 +50,7 @@ void trace_graph_print_call(struct trace_seq *s, struct graph_name *names,
 		trace_graph_print_name(s, names, call->func);
 		trace_graph_print_literal(s, "();");
 	} else {
-		trace_seq_putc(s, '}');
+		trace_graph_print_literal(s, "}");
 	}
 
 	if (flags & TRACE_GRAPH_SHOWS_RETVAL) {
@@ -60,7 +60,7 @@ void trace_graph_print_call(struct trace_seq *s, struct graph_name *names,
 		trace_graph_print_name(s, names, call->func);
 		trace_graph_print_literal(s, " */");
 	}
-	trace_seq_putc(s, '\n');
+	trace_graph_print_literal(s, "\n");
 
 	if (kind != GRAPH_CALL_LEAF && (flags & TRACE_GRAPH_PRINT_OVERRUN))
 		trace_seq_printf(s, " (Overruns: %u)\n", call->overrun);

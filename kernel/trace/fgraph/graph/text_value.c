@@ -141,7 +141,8 @@ static void print_arg(struct trace_seq *s, const struct btf *btf, const struct f
 		print_value(s, btf, arg->id, arg->type, value);
 }
 
-static void print_args(struct trace_seq *s, unsigned long site, const struct graph_detail *detail)
+static noinline void print_args(struct trace_seq *s, unsigned long site,
+				const struct graph_detail *detail)
 {
 	struct func_arg arg = { };
 	const struct btf *btf;
@@ -166,9 +167,13 @@ static void print_args(struct trace_seq *s, unsigned long site, const struct gra
 void trace_graph_print_args(struct trace_seq *s, unsigned long site,
 			    const struct graph_detail *detail)
 {
+	if (!detail || !detail->size || !detail->calltime) {
+		trace_graph_print_literal(s, "()");
+		return;
+	}
+
 	trace_seq_putc(s, '(');
-	if (detail && detail->size && detail->calltime)
-		print_args(s, site, detail);
+	print_args(s, site, detail);
 	trace_seq_putc(s, ')');
 }
 
