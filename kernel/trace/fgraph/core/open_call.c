@@ -41,3 +41,21 @@ bool fgraph_next_open_call(struct fgraph_ops *gops, struct fgraph_return *call)
 	call->trace.overrun = atomic_read(&stack->overrun);
 	return call->frame != after;
 }
+
+/**
+ * fgraph_outer_frame - find the call that a user will be in after a return
+ * @gops: the user
+ * @ret: the call that is returning
+ *
+ * Context: The user's retfunc.
+ * Return: the frame of the innermost other call that the user has accepted, or 0.
+ */
+unsigned int fgraph_outer_frame(struct fgraph_ops *gops, const struct fgraph_return *ret)
+{
+	struct fgraph_stack *stack = current->ret_stack;
+	unsigned int offset = ret->trace.depth ? stack->live : 0;
+
+	while (offset && !(fgraph_frame(stack, offset)->users & gops->slot_bit))
+		offset = fgraph_frame(stack, offset)->below;
+	return offset;
+}

@@ -167,6 +167,7 @@ unsigned long fgraph_innermost_func(void);
 
 /* open_call.c */
 bool fgraph_next_open_call(struct fgraph_ops *gops, struct fgraph_return *call);
+unsigned int fgraph_outer_frame(struct fgraph_ops *gops, const struct fgraph_return *ret);
 
 /* stack.c */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);

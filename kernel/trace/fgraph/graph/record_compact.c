@@ -33,12 +33,15 @@ struct entry_context {
  * @graph: for the instance's filters
  * @newest: the frame of the last call that was entered
  * @shown: the open calls up to this frame have had their %GRAPH_CALL_OPEN
+ * @marked: the innermost frame that @graph, @shown or @context names. The return
+ *	of a call further in changes none of them.
  * @context: that of the innermost open call
  */
 struct compact_task {
 	struct graph_task	graph;
 	u16			newest;
 	u16			shown;
+	unsigned int		marked;
 	struct entry_context	context;
 };
 
@@ -46,6 +49,14 @@ static __always_inline struct compact_task *compact_task_of(struct fgraph_task_s
 {
 	BUILD_BUG_ON(sizeof(struct compact_task) > sizeof(state->data));
 	return (struct compact_task *)state->data;
+}
+
+static void update_mark(struct compact_task *task)
+{
+	/* The changes come first, or an interrupt could put the old mark back. */
+	barrier();
+	WRITE_ONCE(task->marked, max_t(unsigned int, max(task->graph.root, task->graph.hidden),
+				       max_t(unsigned int, task->shown, task->context.frame)));
 }
 
 /* The callbacks' own count is not the traced code's. */
@@ -102,6 +113,7 @@ static noinline int compact_entry_slow(struct ftrace_graph_ent *trace, struct fg
 	}
 
 	graph_task_enter(entry, verdict);
+	update_mark(task);
 	return 1;
 }
 
@@ -212,11 +224,15 @@ static noinline void compact_return_slow(struct fgraph_return *ret, struct trace
 	};
 	bool was_shown = ret->frame <= task->shown;
 	u64 entered = ret->trace.calltime;
+	bool hidden = !graph_task_leave(ret);
 
 	if (ret->frame == task->context.frame)
 		task->context = *task->context.outer;
 	if (was_shown)
-		task->shown = ret->frame - 1;
+		task->shown = fgraph_outer_frame(&graph->gops, ret);
+	update_mark(task);
+	if (hidden)
+		return;
 
 	graph_apply_sleep_time(graph, &ret->trace);
 	if ((!was_shown && ret->trace.rettime - ret->trace.calltime < READ_ONCE(*graph->thresh)) ||
@@ -234,12 +250,9 @@ static void compact_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 	struct trace_graph *graph = gops->private;
 	struct call_notes notes;
 
-	if (!graph_task_leave(ret))
-		return;
-
-	if (likely(ret->frame != task->context.frame && (u16)ret->frame > task->shown &&
-		   (graph->flags.val & TRACE_GRAPH_SLEEP_TIME) && !READ_ONCE(*graph->thresh) &&
-		   context_is_plain() && !graph_cpu_disabled(graph->tr))) {
+	if (likely(ret->frame > task->marked && (graph->flags.val & TRACE_GRAPH_SLEEP_TIME) &&
+		   !READ_ONCE(*graph->thresh) && context_is_plain() &&
+		   !graph_cpu_disabled(graph->tr))) {
 		notes.kind = kind_of(task, ret);
 		notes.entry_ctx = task->context.trace_ctx;
 		notes.trace_ctx = CTX_PREEMPT_COUNT(traced_preempt_count());
@@ -286,6 +299,7 @@ static void compact_switch(void *data, bool preempt, struct task_struct *prev,
 		    !write_call(graph->tr, &call, notes, 0))
 			return;
 		task->shown = call.frame;
+		update_mark(task);
 	}
 }
 
