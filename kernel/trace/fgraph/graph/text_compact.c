@@ -39,27 +39,21 @@ enum graph_call_kind trace_graph_unpack_call(struct trace_iterator *iter,
 void trace_graph_print_call(struct trace_seq *s, struct graph_name *names,
 			    struct ftrace_graph_ret *call, enum graph_call_kind kind, u32 flags)
 {
+	/* Neither looks like a line of the default's, so a reader can tell that no entry is lost. */
+	if (kind == GRAPH_CALL_OPEN)
+		trace_graph_print_literal(s, "still in ");
+	else if (kind == GRAPH_CALL_PARENT)
+		trace_graph_print_literal(s, "} ");
+
+	trace_graph_print_name(s, names, call->func);
 	if (kind == GRAPH_CALL_OPEN) {
-		trace_graph_print_literal(s, "/* still in ");
-		trace_graph_print_name(s, names, call->func);
-		trace_graph_print_literal(s, "() */\n");
+		trace_graph_print_literal(s, "()\n");
 		return;
 	}
 
-	if (kind == GRAPH_CALL_LEAF) {
-		trace_graph_print_name(s, names, call->func);
-		trace_graph_print_literal(s, "();");
-	} else {
-		trace_graph_print_literal(s, "}");
-	}
-
-	if (flags & TRACE_GRAPH_SHOWS_RETVAL) {
-		trace_graph_print_retval(s, call, flags, kind == GRAPH_CALL_LEAF);
-	} else if (kind != GRAPH_CALL_LEAF) {
-		trace_graph_print_literal(s, " /* ");
-		trace_graph_print_name(s, names, call->func);
-		trace_graph_print_literal(s, " */");
-	}
+	trace_graph_print_literal(s, "();");
+	if (flags & TRACE_GRAPH_SHOWS_RETVAL)
+		trace_graph_print_retval(s, call, flags, true);
 	trace_graph_print_literal(s, "\n");
 
 	if (kind != GRAPH_CALL_LEAF && (flags & TRACE_GRAPH_PRINT_OVERRUN))

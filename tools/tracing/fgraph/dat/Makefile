@@ -6,5 +6,6 @@ objects += dat/line.o
 objects += dat/notes.o
 objects += dat/read.o
 objects += dat/text.o
+objects += dat/text_compact.o
 objects += dat/text_times.o
 objects += dat/write.o

@@ -328,6 +328,19 @@ static enum line_kind parse_call(struct line *line, char *text)
 	return kind;
 }
 
+/* funcgraph-compact's "still in f()", from the name on */
+static enum line_kind parse_open(struct line *line, char *text)
+{
+	char *name = text, *end = take_name(&text);
+
+	if (!end || !skip(&text, "()") || *after_spaces(text))
+		return LINE_OTHER;
+	*end = '\0';
+	line->name = name;
+	line->is_compact = true;
+	return LINE_ENTRY;
+}
+
 static enum line_kind parse_body(struct line *line, char *text)
 {
 	char *arrow = strstr(text, " => ");
@@ -336,6 +349,13 @@ static enum line_kind parse_body(struct line *line, char *text)
 		return LINE_REMARK;
 	if (!strcmp(text, "==========>"))
 		return LINE_INTERRUPT;
+	if (skip(&text, "still in "))
+		return parse_open(line, text);
+	if (starts_with(text, "} ") && (isalpha((unsigned char)text[2]) || text[2] == '_' ||
+					text[2] == '0')) {
+		line->is_compact = true;
+		return parse_call(line, text + 2) == LINE_LEAF ? LINE_RETURN : LINE_OTHER;
+	}
 	if (skip(&text, "}"))
 		return parse_return(line, text);
 

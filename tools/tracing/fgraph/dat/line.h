@@ -34,6 +34,7 @@ struct line_task {
 /**
  * struct line - what a line says. The strings point into it.
  * @kind: of line
+ * @is_compact: a return that had no opening line, or an entry that is written late: "still in"
  * @columns: those that it has; a duration's may be empty
  * @stamp: in nanoseconds
  * @cpu: 0 without that column
@@ -51,6 +52,7 @@ struct line_task {
  */
 struct line {
 	enum line_kind		kind;
+	bool			is_compact;
 	unsigned int		columns;
 	u64			stamp;
 	unsigned int		cpu;

@@ -115,6 +115,7 @@ static void add_step(const struct line *line)
 	struct cpu *cpu = &cpus[line->cpu];
 	struct step step = {
 		.kind = line->kind, .columns = line->columns, .flags = line->flags,
+		.is_compact = line->is_compact,
 		.after_gap = in_gap || other_lines, .has_duration = line->has_duration,
 		.cpu = line->cpu, .depth = min(line->indent, INT16_MAX), .time = line->stamp,
 		.duration = line->has_duration ? line->duration : 0,
@@ -138,6 +139,7 @@ static void add_step(const struct line *line)
 
 	steps.items = grow_array(steps.items, steps.count, sizeof(step));
 	steps.items[steps.count++] = step;
+	steps.has_compact |= step.is_compact;
 	steps.trace->losses.strange_lines += other_lines;
 	other_lines = 0;
 	in_gap = false;
@@ -167,6 +169,11 @@ static void add_line(const char *bytes, bool is_first)
 	if (is_first && (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")))
 		die("%s is in UTF-16. Convert it with 'iconv -f UTF-16 -t UTF-8'",
 		    steps.trace->name);
+
+	if (!steps.count && strstr(text, "# tracer: function_graph"))
+		steps.has_beginning = true;
+	if (strstr(text, "# records overwritten"))
+		steps.has_beginning = false;
 
 	line_parse(&line, text);
 	switch (line.kind) {
@@ -312,6 +319,8 @@ bool text_read(struct trace *trace, FILE *file)
 	trace->lacks_durations = !(steps.columns & COLUMN_DURATION);
 	keep_steps(has_all_columns);
 	settle_tasks();
+	if (steps.has_compact && steps.count)
+		steps_restore_entries(&steps);
 	steps_name_returns(&steps);
 	if (read_results())
 		trace->layout.retval = word(WORD_VALUE);

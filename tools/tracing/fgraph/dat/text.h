@@ -15,6 +15,7 @@
  * @flags: as a record's
  * @after_gap: lines may be missing before it
  * @is_cut: it has lost its beginning
+ * @is_compact: as the line's
  * @has_duration: it shows one
  * @is_paired: for an entry or a return, the other is in the text too
  * @cpu: 0 if the text does not say
@@ -33,6 +34,7 @@ struct step {
 	u8		flags;
 	bool		after_gap;
 	bool		is_cut;
+	bool		is_compact;
 	bool		has_duration;
 	bool		is_paired;
 	unsigned int	cpu;
@@ -46,14 +48,28 @@ struct step {
 	u64		in_callees;
 };
 
-/* @ends_in_gap means that lines may be missing after the last. */
+/*
+ * @ends_in_gap means that lines may be missing after the last, and @has_beginning that
+ * none is before the first. @has_compact is for any of funcgraph-compact's lines.
+ */
 struct steps {
 	struct trace	*trace;
 	struct step	*items;
 	size_t		count;
 	unsigned int	columns;
 	bool		ends_in_gap;
+	bool		has_beginning;
+	bool		has_compact;
 };
+
+/* Each CPU's idle task is a separate one. */
+static inline u64 step_task_key(const struct step *step)
+{
+	return step->pid ? (u64)step->pid : (step->cpu + 1ULL) << 32;
+}
+
+/* text_compact.c */
+void steps_restore_entries(struct steps *steps);
 
 /* text_times.c */
 void steps_name_returns(struct steps *steps);

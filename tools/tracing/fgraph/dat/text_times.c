@@ -32,7 +32,7 @@ struct strand {
 
 static struct strand *strand_of(struct map *strands, const struct step *step)
 {
-	void **strand = map_place(strands, step->pid ? (u64)step->pid : (step->cpu + 1ULL) << 32);
+	void **strand = map_place(strands, step_task_key(step));
 
 	*strand = *strand ?: zalloc(sizeof(struct strand));
 	return *strand;
@@ -231,7 +231,8 @@ static void lay_out(struct steps *steps, bool by_stamps)
 /* Give each step its call's start, and set the trace's clock. */
 void steps_place(struct steps *steps)
 {
-	bool by_stamps = pair(steps) && steps->columns & COLUMN_STAMP;
+	/* A compact call has one stamp, so nothing shows whether stamps go by the durations. */
+	bool by_stamps = pair(steps) && steps->columns & COLUMN_STAMP && !steps->has_compact;
 
 	lay_out(steps, by_stamps);
 	trace_clock(steps->trace, 0)->kind = by_stamps ? STAMPS_LOCAL : STAMPS_MADE_UP;

@@ -17,8 +17,9 @@ static void begin_event(FILE *out, struct task *task, char phase, const char *na
 static void perfetto_begin(struct calls *calls)
 {
 	if (trace_clock(calls->trace, 0)->kind == STAMPS_MADE_UP)
-		die("%s does not say when its calls began. %s", calls->trace->name,
-		    "Trace with funcgraph-abstime and durations, or try --flame");
+		die("%s does not say when its calls began. %s, %s", calls->trace->name,
+		    "Trace with funcgraph-abstime and durations",
+		    "without funcgraph-compact, or try --flame");
 	fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", calls->out);
 }
 
