@@ -99,7 +99,7 @@ compact_text() {
 
 	# Without its heading, the text may begin anywhere in a call.
 	sed 1d some.txt >cut.txt && report cut.txt --top | grep -E '^ +1 +\? +1069.000 .* open$' &&
-		sed 's/|  */| /' some.txt >flat.txt && report flat.txt --top | grep -E '^ +1 +\? +1069.000 .* open$'
+		sed 's/|  */| /' some.txt >flat.txt && fails 1 'without its indentation' flat.txt
 }
 
 check compact-same compact_is_the_same

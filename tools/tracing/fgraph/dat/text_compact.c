@@ -113,6 +113,18 @@ static void find_places(struct restorer *restorer)
 	map_free(&tasks, free);
 }
 
+/* The kernel puts two spaces before the outermost call, and a web page makes any number one. */
+static bool lacks_indentation(const struct steps *steps)
+{
+	size_t i;
+
+	for (i = 0; i < steps->count; i++) {
+		if (steps->items[i].depth > 1)
+			return false;
+	}
+	return true;
+}
+
 /* For @steps of which some are compact ones, while their depths are still indentations. */
 void steps_restore_entries(struct steps *steps)
 {
@@ -121,6 +133,10 @@ void steps_restore_entries(struct steps *steps)
 	bool after_gap = false;
 	size_t i, count = 0;
 	struct step *items;
+
+	if (lacks_indentation(steps))
+		die("%s is funcgraph-compact's text without its indentation. %s",
+		    steps->trace->name, "Nothing else says what called what, so copy it again");
 
 	restorer.before = zalloc(steps->count * sizeof(*restorer.before));
 	steps->items->after_gap |= !steps->has_beginning;
