@@ -78,28 +78,29 @@ compact_says_what_it_lacks() {
 		fails 1 'no address for _stext' baseless.dat
 }
 
+cat >compact.txt <<'EOF'
+# tracer: function_graph
+ 0)   1.000 us    |      lookup(); /* = -2 ENOENT */
+ 1)   4.000 us    |  other();
+ 0)               |  still in open()
+ 0)               |    still in walk [fs]()
+ 0)               |      still in schedule()
+ 0) # 1061.000 us |      schedule();
+ 0) # 1064.000 us |    } walk [fs](); /* = -2 ENOENT */
+ 0) # 1069.000 us |  } open(); /* = -2 ENOENT */
+ 0)   2.000 us    |    queue();
+ 0)               |  still in fsync()
+ 0)               |    still in schedule()
+EOF
+
 compact_text() {
-	cat >some.txt <<-'EOF'
-		# tracer: function_graph
-		 0)   1.000 us    |      lookup(); /* = -2 ENOENT */
-		 1)   4.000 us    |  other();
-		 0)               |  still in open()
-		 0)               |    still in walk [fs]()
-		 0)               |      still in schedule()
-		 0) # 1061.000 us |      schedule();
-		 0) # 1064.000 us |    } walk [fs](); /* = -2 ENOENT */
-		 0) # 1069.000 us |  } open(); /* = -2 ENOENT */
-		 0)   2.000 us    |    queue();
-		 0)               |  still in fsync()
-		 0)               |    still in schedule()
-	EOF
-	report some.txt --errors | grep 'chain   open > walk > lookup$' && report some.txt --top >out &&
-		grep -E '^ +1 +5.000 +1069.000 .* open$' out && report some.txt | grep '} /\* fsync has no return' &&
-		report some.txt --folded | grep -x '<CPU 0>;fsync;queue 2000' || return
+	report compact.txt --errors | grep 'chain   open > walk > lookup$' && report compact.txt --top >out &&
+		grep -E '^ +1 +5.000 +1069.000 .* open$' out && report compact.txt | grep '} /\* fsync has no return' &&
+		report compact.txt --folded | grep -x '<CPU 0>;fsync;queue 2000' || return
 
 	# Without its heading, the text may begin anywhere in a call.
-	sed 1d some.txt >cut.txt && report cut.txt --top | grep -E '^ +1 +\? +1069.000 .* open$' &&
-		sed 's/|  */| /' some.txt >flat.txt && fails 1 'without its indentation' flat.txt
+	sed 1d compact.txt >cut.txt && report cut.txt --top | grep -E '^ +1 +\? +1069.000 .* open$' &&
+		sed 's/|  */| /' compact.txt >flat.txt && fails 1 'without its indentation' flat.txt
 }
 
 check compact-same compact_is_the_same

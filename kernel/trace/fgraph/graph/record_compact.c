@@ -59,20 +59,17 @@ static void update_mark(struct compact_task *task)
 				       max_t(unsigned int, task->shown, task->context.frame)));
 }
 
-/* The callbacks' own count is not the traced code's. */
-static __always_inline unsigned int traced_preempt_count(void)
+/* Whether the context has no flags. If so, sets *@trace_ctx as tracing_gen_ctx_dec() would. */
+static __always_inline bool context_is_plain(unsigned int *trace_ctx)
 {
-	return preempt_count() - IS_ENABLED(CONFIG_PREEMPTION);
-}
+	unsigned int count = preempt_count();
 
-/* Whether tracing_gen_ctx_dec() would give just traced_preempt_count(). */
-static __always_inline bool context_is_plain(void)
-{
 #ifdef CONFIG_SMP
 	if (current->migration_disabled)
 		return false;
 #endif
-	return IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) && preempt_count() <= 0xf &&
+	*trace_ctx = (u8)(count - IS_ENABLED(CONFIG_PREEMPTION));
+	return IS_ENABLED(CONFIG_TRACE_IRQFLAGS_SUPPORT) && count <= 0xf &&
 	       !tif_need_resched() && !raw_irqs_disabled();
 }
 
@@ -122,9 +119,10 @@ static int compact_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
 	struct compact_task *task = compact_task_of(entry->state);
 	struct trace_graph *graph = gops->private;
+	unsigned int trace_ctx;
 
 	/* An interrupt's context is not plain, so funcgraph-irqs needs no test here. */
-	if (unlikely(!context_is_plain() || traced_preempt_count() != task->context.trace_ctx ||
+	if (unlikely(!context_is_plain(&trace_ctx) || trace_ctx != task->context.trace_ctx ||
 		     !graph_passes_all(graph, &task->graph) || !is_recording(graph->tr)))
 		return compact_entry_slow(trace, gops);
 
@@ -251,11 +249,10 @@ static void compact_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 	struct call_notes notes;
 
 	if (likely(ret->frame > task->marked && (graph->flags.val & TRACE_GRAPH_SLEEP_TIME) &&
-		   !READ_ONCE(*graph->thresh) && context_is_plain() &&
+		   !READ_ONCE(*graph->thresh) && context_is_plain(&notes.trace_ctx) &&
 		   !graph_cpu_disabled(graph->tr))) {
 		notes.kind = kind_of(task, ret);
 		notes.entry_ctx = task->context.trace_ctx;
-		notes.trace_ctx = CTX_PREEMPT_COUNT(traced_preempt_count());
 		if (likely(write_short(graph->tr, ret, notes)))
 			return;
 	}

@@ -2,6 +2,7 @@
 /*
  * The text of funcgraph-compact's records.
  */
+#include <linux/sched.h>
 #include <asm/sections.h>
 
 #include "compact.h"
