@@ -11,7 +11,7 @@
 
 #include "compact.h"
 
-static_assert(FTRACE_RETFUNC_DEPTH <= U8_MAX + 1);
+static_assert(FTRACE_RETFUNC_DEPTH - 1 == (u8)(FTRACE_RETFUNC_DEPTH - 1));
 
 /**
  * struct entry_context - the context in which a run of nested calls was entered

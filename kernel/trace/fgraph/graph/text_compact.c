@@ -40,7 +40,7 @@ enum graph_call_kind trace_graph_unpack_call(struct trace_iterator *iter,
 void trace_graph_print_call(struct trace_seq *s, struct graph_name *names,
 			    struct ftrace_graph_ret *call, enum graph_call_kind kind, u32 flags)
 {
-	/* Neither looks like a line of the default's, so a reader can tell that no entry is lost. */
+	/* Neither looks like a default line, so a reader can tell that no entry is lost. */
 	if (kind == GRAPH_CALL_OPEN)
 		trace_graph_print_literal(s, "still in ");
 	else if (kind == GRAPH_CALL_PARENT)

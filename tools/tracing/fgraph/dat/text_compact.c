@@ -54,8 +54,9 @@ static void wait_for_place(struct restorer *restorer, struct later_lines *lines,
 	struct entry *entry = zalloc(sizeof(*entry)), **list = &lines->waiting;
 
 	entry->step = (struct step){
-		.kind = LINE_ENTRY, .columns = step->columns, .flags = step->flags, .cpu = step->cpu,
-		.pid = step->pid, .depth = step->depth, .function = step->function,
+		.kind = LINE_ENTRY, .columns = step->columns, .flags = step->flags,
+		.cpu = step->cpu, .pid = step->pid, .depth = step->depth,
+		.function = step->function,
 	};
 	while (*list && (*list)->step.depth > step->depth)
 		list = &(*list)->next;

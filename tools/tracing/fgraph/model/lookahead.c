@@ -166,6 +166,7 @@ static void insert(struct early_entry **list, struct early_entry *entry)
 /* Read one more compact record. Returns false if there is none. */
 static bool advance(struct lookahead *lookahead, struct scout *scout)
 {
+	bool is_near = scout == &lookahead->near_scout;
 	struct early_entry *entry, *list;
 	struct scouted_task *task;
 	struct compact_call call;
@@ -181,13 +182,13 @@ static bool advance(struct lookahead *lookahead, struct scout *scout)
 	task = task_of(scout, &record);
 	number = scout->records++;
 	first = add_call(task, &call, number);
-	if (note_open(task, &call) || (number - first < NEAR) != (scout == &lookahead->near_scout))
+	if (note_open(task, &call) || is_near != (number - first < NEAR))
 		return true;
 
 	/* Open calls are written from the outermost, and returns come from the innermost. */
 	entry = resize(NULL, 1, sizeof(*entry));
 	*entry = (struct early_entry){ .rank = call.is_open ? number : ~number, .call = call };
-	if (scout == &lookahead->near_scout) {
+	if (is_near) {
 		insert(&lookahead->near[first % NEAR], entry);
 	} else {
 		place = map_place(&lookahead->far, first);
