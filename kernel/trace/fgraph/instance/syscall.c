@@ -12,8 +12,10 @@ static struct tracer_opt syscall_opts[] = {
 	{ .name = "syscall-fd-path", .bit = SYSCALL_OPT_FD_PATH },
 	{ .name = "syscall-errors", .bit = SYSCALL_OPT_ERRORS },
 	{ .name = "syscall-origin", .bit = SYSCALL_OPT_ORIGIN },
+	{ .name = "syscall-outputs", .bit = SYSCALL_OPT_OUTPUTS },
 #ifdef CONFIG_ERROR_SITES
 	{ .name = "syscall-checks", .bit = SYSCALL_OPT_CHECKS },
+	{ .name = "syscall-check-text", .bit = SYSCALL_OPT_CHECK_TEXT },
 #endif
 	{ }
 };

@@ -21,6 +21,8 @@
 #define SYSCALL_OPT_ERRORS	BIT(2)
 #define SYSCALL_OPT_ORIGIN	BIT(3)
 #define SYSCALL_OPT_CHECKS	BIT(4)
+#define SYSCALL_OPT_CHECK_TEXT	BIT(5)
+#define SYSCALL_OPT_OUTPUTS	BIT(6)
 
 /**
  * struct syscall_set - the contents of set_syscall_filter

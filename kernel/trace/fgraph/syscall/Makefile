@@ -8,6 +8,7 @@ obj-y += abi_$(SRCARCH).o table.o specs.o dependent.o structures.o
 obj-y += symbols.o symbols_file.o symbols_ioctl.o symbols_mount.o symbols_net.o
 obj-y += symbols_process.o symbols_sockopt.o symbols_system.o
 obj-y += decode.o decode_copy.o decode_value.o
+obj-y += outputs.o capture_output.o decode_output.o
 obj-y += tracer.o record.o capture.o print.o filter.o
 
 failure-objects := tracer filter graph light probes notes record stack print

@@ -12,66 +12,13 @@
 #include <linux/file.h>
 #include <linux/signal.h>
 #include <linux/socket.h>
-#include <linux/uaccess.h>
 
-#include "syscall.h"
+#include "capture.h"
 
 #define NUMBER_ITEM_SIZE	(sizeof(struct syscall_item) + sizeof(u64))
 
 /* The room kept for each later argument, so that a long path cannot crowd it out. */
 #define ROOM_FOR_EACH		(sizeof(struct syscall_item) + SYSCALL_MAX_FD_PATH)
-
-/**
- * struct capture - one argument being copied
- * @data: where to
- * @arg: which argument
- * @word: the size of the program's pointers
- * @buf_size: syscall_user_buf_size
- * @last: the newest item
- */
-struct capture {
-	struct syscall_data	*data;
-	unsigned int		arg;
-	unsigned int		word;
-	unsigned int		buf_size;
-	struct syscall_item	*last;
-};
-
-static struct syscall_item *next_item(struct capture *c)
-{
-	return (void *)c->data->bytes + c->data->size;
-}
-
-/* Bytes that one more item can have; negative if not even its header fits. */
-static int room(struct capture *c)
-{
-	return (int)c->data->limit - (int)c->data->size - (int)sizeof(struct syscall_item);
-}
-
-/* Add an item whose bytes the caller has already written at next_item(). */
-static void add_item(struct capture *c, unsigned int flags, unsigned int size)
-{
-	c->last = next_item(c);
-	*c->last = (struct syscall_item){ .arg = c->arg, .flags = flags, .size = size };
-	c->data->size += sizeof(*c->last) + size;
-}
-
-static void add_u64(struct capture *c, unsigned int flags, u64 value)
-{
-	if (room(c) >= (int)sizeof(value)) {
-		memcpy(next_item(c)->bytes, &value, sizeof(value));
-		add_item(c, flags, sizeof(value));
-	}
-}
-
-static bool read_user(struct capture *c, void *to, unsigned long from, size_t size)
-{
-	if (!copy_from_user_nofault(to, (const void __user *)untagged_addr(from), size))
-		return true;
-
-	c->data->incomplete = true;
-	return false;
-}
 
 /* The @n-th pointer or long at @base. */
 static bool read_word(struct capture *c, unsigned long base, unsigned int n, unsigned long *value)
@@ -110,20 +57,6 @@ static void copy_string(struct capture *c, unsigned long from, int max)
 	}
 }
 
-static void copy_bytes(struct capture *c, unsigned long from, unsigned long length, int max)
-{
-	unsigned long size;
-
-	if (room(c) < 0)
-		return;
-
-	size = min_t(unsigned long, length, min(max, room(c)));
-	if (!size || read_user(c, next_item(c)->bytes, from, size))
-		add_item(c, size < length ? ITEM_CUT : 0, size);
-	else
-		add_u64(c, ITEM_ADDRESS, from);
-}
-
 /* A list's first item is a number, so that an empty list is not taken for an unreadable one. */
 static void copy_argv(struct capture *c, unsigned long from)
 {
@@ -145,8 +78,9 @@ static void copy_argv(struct capture *c, unsigned long from)
 		c->last->flags |= ITEM_MORE;
 }
 
-/* The count; then each buffer's length, and its start. */
-static void copy_iovec(struct capture *c, unsigned long from, unsigned long count)
+/* The count; then each buffer's length, and its start. The buffers hold @total bytes at most. */
+void syscall_copy_iovec(struct capture *c, unsigned long from, unsigned long count,
+			unsigned long total)
 {
 	unsigned long base, length, n;
 
@@ -160,9 +94,11 @@ static void copy_iovec(struct capture *c, unsigned long from, unsigned long coun
 			break;
 		add_u64(c, ITEM_NUMBER, length);
 		if (c->buf_size)
-			copy_bytes(c, base, length, c->buf_size);
+			copy_bytes(c, base, min(length, total), c->buf_size);
 		else
 			add_u64(c, ITEM_ADDRESS, base);
+		if (total != ULONG_MAX)
+			total -= min(length, total);
 	}
 	if (n < count && c->last)
 		c->last->flags |= ITEM_MORE;
@@ -188,7 +124,7 @@ static void copy_msghdr(struct capture *c, unsigned long from)
 		return;
 
 	copy_sockaddr(c, name, name_length);
-	copy_iovec(c, iov, count);
+	syscall_copy_iovec(c, iov, count, ULONG_MAX);
 }
 
 /* Bit n is signal n + 1. */
@@ -265,7 +201,7 @@ static void copy_arg(struct capture *c, enum syscall_arg kind, const unsigned lo
 			copy_bytes(c, reg[0], (int)reg[1], c->buf_size);
 		break;
 	case ARG_IOVEC:
-		copy_iovec(c, reg[0], reg[1]);
+		syscall_copy_iovec(c, reg[0], reg[1], ULONG_MAX);
 		break;
 	case ARG_SOCKADDR:
 		copy_sockaddr(c, reg[0], reg[1]);
@@ -329,7 +265,7 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 {
 	struct capture c = {
 		.data		= data,
-		.word		= abi->short_pointers ? sizeof(u32) : sizeof(long),
+		.word		= word_size(abi),
 		.buf_size	= buf_size,
 	};
 	unsigned int i, left = 0;

@@ -73,7 +73,9 @@ static void put_arg(struct decoder *d, const struct syscall *call,
 	const unsigned long *reg = &record->args[call->regs[d->arg]];
 	const struct syscall_abi *abi = &syscall_abis[record->abi];
 
-	if (kind >= ARG_FIRST_COPIED) {
+	if (kind == ARG_PTR && syscall_output_of(call, d->arg)) {
+		syscall_put_output(d, syscall_output_of(call, d->arg), *reg);
+	} else if (kind >= ARG_FIRST_COPIED) {
 		syscall_put_copy(d, kind, *reg);
 	} else if (kind == ARG_FD || kind == ARG_DIRFD) {
 		if (kind == ARG_DIRFD && (int)*reg == AT_FDCWD) {
@@ -91,8 +93,12 @@ static void put_arg(struct decoder *d, const struct syscall *call,
 	}
 }
 
-static unsigned int room_for(enum syscall_arg kind)
+static unsigned int room_for(const struct syscall *call, unsigned int arg, bool with_outputs)
 {
+	enum syscall_arg kind = call->args[arg];
+
+	if (with_outputs && syscall_output_of(call, arg))
+		return ROOM_FOR_MORE;
 	if (kind >= ARG_FIRST_STRUCTURE)
 		return ROOM_FOR_STRUCTURE;
 	if (kind < ARG_FIRST_SYMBOLIC && kind != ARG_CLONE_FLAGS)
@@ -152,29 +158,35 @@ bool syscall_decode_arg(struct trace_seq *s, const struct syscall_enter_entry *r
 /*
  * "(...)", cut to leave the text no longer than @end. If @record is a repeat,
  * @first can be the entry that it repeats, whose copies are of the call's start.
+ * A head or a tail gives only its part of the text, and the two fit together.
  */
 void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *record,
 			 const struct syscall_enter_entry *first, unsigned int end)
 {
 	const struct syscall *call = &syscall_table[syscall_index(record->abi, record->nr)];
 	unsigned int i, count = strnlen(call->args, SYSCALL_NR_ARGS);
+	unsigned int part = record->flags & (SYSCALL_REC_HEAD | SYSCALL_REC_TAIL);
+	unsigned int start = part == SYSCALL_REC_TAIL ? syscall_tail_start(call) : 0;
 
-	for (i = 0; i < count; i++)
-		end -= room_for(call->args[i]);
+	for (i = start; i < count; i++)
+		end -= room_for(call, i, part);
 
-	trace_seq_putc(s, '(');
-	for (i = 0; i < count; i++) {
+	if (part != SYSCALL_REC_TAIL)
+		trace_seq_putc(s, '(');
+	for (i = start; i < count; i++) {
 		const struct syscall_enter_entry *from =
 			first && has_copy(first, call->args[i], i) ? first : record;
 		struct decoder d = { .s = s, .arg = i, .data = from->data, .size = from->size };
 
-		end += room_for(call->args[i]);
+		end += room_for(call, i, part);
 		d.end = end;
 
 		if (!is_shown(call, record->args, i))
 			break;
-		if (i)
+		if (i > start)
 			put_text(s, ", ");
+		if (part == SYSCALL_REC_HEAD && i == syscall_tail_start(call))
+			return;
 		put_arg(&d, call, record);
 	}
 	trace_seq_putc(s, ')');
@@ -203,7 +215,38 @@ void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry 
 	else
 		syscall_put_value(s, ARG_HEX, syscall_abis[record->abi].short_regs ?
 				  (u32)record->ret : (unsigned long)record->ret);
-	syscall_put_fd_path(&d);
+
+	if (syscall_polls(call)) {
+		d.arg = SYSCALL_ITEM_READY;
+		syscall_put_ready(&d);
+	} else {
+		syscall_put_fd_path(&d);
+	}
+}
+
+/* Returns whether the item was there, and ends before @d->end. */
+static bool put_whole_item(struct decoder *d, unsigned int arg, const char *prefix)
+{
+	const struct syscall_item *item;
+
+	d->arg = arg;
+	item = syscall_take_item(d);
+	if (!item || trace_seq_used(d->s) + strlen(prefix) + item->size >= d->end)
+		return false;
+
+	put_text(d->s, prefix);
+	put_bytes(d->s, item->bytes, item->size);
+	return true;
+}
+
+/* What syscall-checks found. A part that has no room is left out: a cut could change its sense. */
+void syscall_decode_check(struct trace_seq *s, const struct syscall_exit_entry *record,
+			  unsigned int end)
+{
+	struct decoder d = { .s = s, .data = record->data, .size = record->size, .end = end };
+
+	if (put_whole_item(&d, SYSCALL_ITEM_CHECK, " at "))
+		put_whole_item(&d, SYSCALL_ITEM_CHECK_TEXT, "  ");
 }
 
 /* The call site that syscall-origin found, or 0. */

@@ -11,7 +11,7 @@
 #include <linux/string.h>
 #include <linux/trace_seq.h>
 
-#include "syscall.h"
+#include "outputs.h"
 
 /**
  * struct decoder - one argument being printed
@@ -59,5 +59,9 @@ const struct syscall_item *syscall_take_item(struct decoder *d);
 u64 syscall_item_number(const struct syscall_item *item);
 void syscall_put_fd_path(struct decoder *d);
 void syscall_put_copy(struct decoder *d, enum syscall_arg kind, unsigned long address);
+
+/* decode_output.c */
+void syscall_put_output(struct decoder *d, enum syscall_output kind, unsigned long address);
+void syscall_put_ready(struct decoder *d);
 
 #endif /* _FGRAPH_SYSCALL_DECODE_H */

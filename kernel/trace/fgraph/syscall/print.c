@@ -7,7 +7,7 @@
 #include <linux/slab.h>
 
 #include "../../trace_output.h"
-#include "syscall.h"
+#include "outputs.h"
 
 /*
  * A line has to fit a trace_seq. Its first columns end before CONTEXT_END, and the
@@ -51,20 +51,36 @@ static void put_name(struct trace_iterator *iter, unsigned int abi, int nr)
 				 abi ? "_" : "", nr);
 }
 
+/* Whether @record is shown with no more than @part of its arguments. */
+static bool is_only(struct trace_iterator *iter, const struct syscall_enter_entry *record,
+		    unsigned int part)
+{
+	return (record->flags & (SYSCALL_REC_HEAD | SYSCALL_REC_TAIL)) == part && !wants_raw(iter);
+}
+
+/* Cut the arguments at the same length, however wide the first columns are. */
+static unsigned int args_end(struct trace_iterator *iter)
+{
+	unsigned int end = min(trace_seq_used(&iter->seq) - CONTEXT_END, 0) + ARGS_END;
+	u32 options = iter->tr->graph->syscall.flags.val;
+
+	if (options & SYSCALL_OPT_CHECKS)
+		end -= SYSCALL_MAX_CHECK + (options & SYSCALL_OPT_CHECK_TEXT ?
+					    SYSCALL_MAX_CHECK_TEXT : 0);
+	return end;
+}
+
 static void put_call(struct trace_iterator *iter, const struct syscall_enter_entry *record,
 		     const struct syscall_enter_entry *first, bool resumed)
 {
 	struct trace_seq *s = &iter->seq;
-	/* Cut the arguments at the same length, however wide the first columns are. */
-	unsigned int end = min(trace_seq_used(s) - CONTEXT_END, 0) + ARGS_END;
+	unsigned int end = args_end(iter);
 	int i;
-
-	if (iter->tr->graph->syscall.flags.val & SYSCALL_OPT_CHECKS)
-		end -= SYSCALL_MAX_CHECK;
 
 	trace_seq_puts(s, resumed ? "<... " : "");
 	put_name(iter, record->abi, record->nr);
-	trace_seq_puts(s, resumed ? " resumed> " : "");
+	if (resumed)
+		trace_seq_puts(s, is_only(iter, record, SYSCALL_REC_TAIL) ? " resumed>" : " resumed> ");
 
 	if (!wants_raw(iter)) {
 		syscall_decode_args(s, record, first, end);
@@ -85,16 +101,6 @@ static void put_origin(struct trace_seq *s, const struct syscall_exit_entry *rec
 	trace_seq_printf(s, " from %s", name);
 }
 
-static void put_check(struct trace_seq *s, const struct syscall_exit_entry *record)
-{
-	const struct syscall_item *item = (const void *)record->data;
-
-	/* It is the first item. If the option is off by now, no room has been kept for it. */
-	if (record->size && item->arg == SYSCALL_ITEM_CHECK &&
-	    trace_seq_used(s) + strlen(" at ") + item->size + 1 < SZ_4K)
-		trace_seq_printf(s, " at %.*s", item->size, item->bytes);
-}
-
 static void put_result(struct trace_iterator *iter, const struct syscall_exit_entry *record)
 {
 	struct trace_seq *s = &iter->seq;
@@ -110,7 +116,8 @@ static void put_result(struct trace_iterator *iter, const struct syscall_exit_en
 	trace_seq_printf(s, " <%llu.%03u us>", usecs, nsecs);
 	if (record->flags & SYSCALL_REC_ORIGIN)
 		put_origin(s, record);
-	put_check(s, record);
+	/* If the option is off by now, no room has been kept for the check. */
+	syscall_decode_check(s, record, SZ_4K - 1);
 	trace_seq_putc(s, '\n');
 }
 
@@ -121,6 +128,25 @@ static bool must_wait_for_room(struct trace_iterator *iter, unsigned int data_si
 
 	return !trace_buffer_iter(iter, iter->cpu) && used > CONTEXT_END &&
 	       used + LINE_BASE + ESCAPED_SIZE(data_size) > ARGS_END;
+}
+
+/* The most data that the line of @record can have, with the records that may join it. */
+static unsigned int data_of_line(struct trace_iterator *iter,
+				 const struct syscall_enter_entry *record)
+{
+	const struct syscall *call = call_of(record->abi, record->nr);
+	unsigned int size = record->size + SYSCALL_MAX_FD_PATH;
+	enum syscall_output kind;
+
+	if (record->flags & SYSCALL_REC_INCOMPLETE)
+		return SYSCALL_MAX_DATA;
+	if (!is_only(iter, record, SYSCALL_REC_HEAD))
+		return size;
+
+	kind = syscall_output_of(call, syscall_tail_start(call));
+	if (kind == OUT_IOVEC || kind == OUT_LINK || kind == OUT_CWD)
+		return SYSCALL_MAX_DATA;
+	return size + READ_ONCE(iter->tr->graph->syscall.buf_size);
 }
 
 /* Go past the record at hand; an iterator is past it already. */
@@ -170,14 +196,14 @@ static enum print_line_t print_enter(struct trace_iterator *iter, int flags,
 		record->ent.pid, record->nr, record->serial, call_of(record->abi, record->nr)->flags
 	};
 	bool resumed = record->flags & SYSCALL_REC_REPEAT;
+	bool lacks_tail = is_only(iter, record, SYSCALL_REC_HEAD);
 	const struct syscall_enter_entry *first = NULL;
 	const struct syscall_exit_entry *result;
 	struct trace_seq *s = &iter->seq;
 	unsigned int start = s->seq.len;
 
 	/* Looking ahead consumes the record, so from then on the line has to fit. */
-	if (must_wait_for_room(iter, record->flags & SYSCALL_REC_INCOMPLETE ? SYSCALL_MAX_DATA :
-				     record->size + SYSCALL_MAX_FD_PATH))
+	if (must_wait_for_room(iter, data_of_line(iter, record)))
 		return TRACE_TYPE_PARTIAL_LINE;
 
 	put_call(iter, record, NULL, resumed);
@@ -193,13 +219,18 @@ static enum print_line_t print_enter(struct trace_iterator *iter, int flags,
 
 	record = peek(iter, &id, TRACE_SYSCALL_ENTER);
 	if (record && (record->flags & SYSCALL_REC_REPEAT)) {
-		s->seq.len = start;
-		put_call(iter, record, first, resumed);
+		if (lacks_tail && is_only(iter, record, SYSCALL_REC_TAIL)) {
+			syscall_decode_args(s, record, NULL, args_end(iter));
+		} else {
+			s->seq.len = start;
+			put_call(iter, record, first, resumed);
+		}
+		lacks_tail = false;
 		step(iter);
 	}
 	kfree(first);
 
-	result = peek(iter, &id, TRACE_SYSCALL_EXIT);
+	result = lacks_tail ? NULL : peek(iter, &id, TRACE_SYSCALL_EXIT);
 	if (result) {
 		put_result(iter, result);
 		step(iter);

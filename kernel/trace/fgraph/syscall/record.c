@@ -11,6 +11,7 @@
  * error chain.
  */
 #include "../errors/track.h"
+#include "outputs.h"
 #include "record.h"
 
 /**
@@ -19,7 +20,7 @@
  * @serial: tells the call's records from its neighbours'
  * @index: in syscall_table
  * @abi: as it was on entry; execve changes it
- * @state: what has been written of it
+ * @state: OPEN_*; 0 if only a plain return is left to write
  */
 struct open_call {
 	int	nr;
@@ -41,12 +42,11 @@ struct syscall_task {
 	u32			checked;
 };
 
-enum {
-	WRITTEN,
-	WRITTEN_IN_PART,	/* a page was missing, which the call itself will bring in */
-	PENDING,		/* syscall-errors: written only if it fails */
-	PENDING_ARGS_GONE,	/* the same, but execve has replaced its arguments */
-};
+#define OPEN_IN_PART	BIT(0)	/* a page was missing, which the call itself will bring in */
+#define OPEN_HEAD	BIT(1)	/* syscall-outputs: a tail has to follow */
+#define OPEN_RESULT	BIT(2)	/* a success will have data: a path, or what is ready */
+#define OPEN_PENDING	BIT(3)	/* syscall-errors: written only if it fails */
+#define OPEN_ARGS_GONE	BIT(4)	/* and execve has replaced its arguments */
 
 static __always_inline struct syscall_task *syscall_task_of(struct fgraph_task_state *state)
 {
@@ -149,17 +149,20 @@ static noinline int write_enter(struct trace_array *tr, const struct open_call *
 {
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	const struct syscall *call = &syscall_table[open->index];
+	bool polls = (syscall->flags.val & SYSCALL_OPT_OUTPUTS) && syscall_polls(call);
 	bool fd_paths = syscall->flags.val & SYSCALL_OPT_FD_PATH;
 	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
 	struct syscall_data *data = NULL;
 	unsigned int guard;
 
-	if (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0))) {
+	if (polls || (call->flags & (CALL_HAS_COPIES | (fd_paths ? CALL_HAS_FDS : 0)))) {
 		syscall_current_args(open->abi, flags & SYSCALL_REC_SECCOMP, args);
 		data = fresh_data(syscall);
 		guard = fgraph_hide_calls();
 		syscall_capture(data, &syscall_abis[open->abi], call, args,
 				READ_ONCE(syscall->buf_size), fd_paths);
+		if (polls)
+			syscall_capture_pollfds(data, args);
 		fgraph_show_calls(guard);
 		flags |= data->incomplete ? SYSCALL_REC_INCOMPLETE : 0;
 	}
@@ -167,27 +170,105 @@ static noinline int write_enter(struct trace_array *tr, const struct open_call *
 	return put_enter(tr, open, flags, data, now) ? flags : -ENOSPC;
 }
 
+/* The call will overwrite the length of an address's buffer, so keep that with its frame. */
+static void keep_socklen(struct trace_array *tr, const struct open_call *open)
+{
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	unsigned int guard;
+	int length, *kept;
+
+	syscall_current_args(open->abi, false, args);
+	guard = fgraph_hide_calls();
+	length = syscall_read_socklen(&syscall_table[open->index], args);
+	fgraph_show_calls(guard);
+
+	kept = length < 0 ? NULL : fgraph_reserve_data(tr->graph->syscall.gops.idx, sizeof(*kept));
+	if (kept)
+		*kept = length;
+}
+
+/* If the head was incomplete, the tail brings the head's arguments again. */
+static noinline void write_tail(struct trace_array *tr, const struct open_call *open, long result,
+				u64 now)
+{
+	struct trace_syscall *syscall = &tr->graph->syscall;
+	const int *socklen = fgraph_retrieve_data(syscall->gops.idx, NULL);
+	struct syscall_ending ending = { .result = result, .socklen = socklen ? *socklen : -1 };
+	unsigned int guard, flags = SYSCALL_REC_REPEAT | SYSCALL_REC_TAIL;
+	const struct syscall *call = &syscall_table[open->index];
+	const struct syscall_abi *abi = &syscall_abis[open->abi];
+	unsigned int buf_size = READ_ONCE(syscall->buf_size);
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	struct syscall_data *data = fresh_data(syscall);
+
+	syscall_current_args(open->abi, false, args);
+	guard = fgraph_hide_calls();
+	if (open->state & OPEN_IN_PART) {
+		syscall_capture(data, abi, call, args, buf_size,
+				syscall->flags.val & SYSCALL_OPT_FD_PATH);
+		flags |= SYSCALL_REC_HEAD;
+	}
+	if (result >= 0)
+		syscall_capture_outputs(data, abi, call, args, buf_size, &ending);
+	fgraph_show_calls(guard);
+
+	put_enter(tr, open, flags, data, now);
+}
+
 /**
  * struct error_place - where a call's error came from
  * @origin: for syscall-origin, or 0
- * @file: for syscall-checks, or NULL
- * @line: in @file
+ * @check: for syscall-checks; its file is NULL if there is none
+ * @unsure: an earlier check gave the same errno
  */
 struct error_place {
-	unsigned long	origin;
-	const char	*file;
-	unsigned int	line;
+	unsigned long		origin;
+	struct error_check	check;
+	bool			unsure;
 };
 
-static void add_check(struct syscall_data *data, const struct error_place *place)
+/* An item of text, unless it would take @limit bytes or more. @data has room for that many. */
+static __printf(4, 5) void add_text(struct syscall_data *data, unsigned int arg, int limit,
+				    const char *format, ...)
 {
-	struct syscall_item *item = (void *)data->bytes;
-	int size = snprintf(item->bytes, SYSCALL_MAX_CHECK, "%s:%u", place->file, place->line);
+	struct syscall_item *item = (void *)data->bytes + data->size;
+	va_list args;
+	int size;
 
-	if (size < SYSCALL_MAX_CHECK) {
-		*item = (struct syscall_item){ .arg = SYSCALL_ITEM_CHECK, .size = size };
-		data->size = sizeof(*item) + size;
+	va_start(args, format);
+	size = vsnprintf(item->bytes, limit, format, args);
+	va_end(args);
+
+	if (size < limit) {
+		*item = (struct syscall_item){ .arg = arg, .size = size };
+		data->size += sizeof(*item) + size;
 	}
+}
+
+static void add_check(struct syscall_data *data, const struct error_place *place, bool with_text)
+{
+	const struct error_check *check = &place->check;
+
+	add_text(data, SYSCALL_ITEM_CHECK, SYSCALL_MAX_CHECK, "%s:%u", check->file, check->line);
+	if (with_text)
+		add_text(data, SYSCALL_ITEM_CHECK_TEXT, SYSCALL_MAX_CHECK_TEXT, "%s%s%s", check->text,
+			 check->outcome == FAILURE_OUTCOME_FALSE ? " is false" :
+			 check->outcome == FAILURE_OUTCOME_LOOP_END ? " ran to its end" : "",
+			 place->unsure ? "  (unsure)" : "");
+}
+
+static void capture_result(struct syscall_data *data, const struct open_call *open, long result)
+{
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	unsigned int guard = fgraph_hide_calls();
+
+	if (syscall_polls(&syscall_table[open->index])) {
+		syscall_current_args(open->abi, false, args);
+		syscall_capture_ready(data, args, result);
+	} else {
+		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
+	}
+	fgraph_show_calls(guard);
 }
 
 static bool write_exit(struct trace_array *tr, const struct open_call *open, unsigned int flags,
@@ -195,23 +276,18 @@ static bool write_exit(struct trace_array *tr, const struct open_call *open, uns
 {
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	struct syscall_data *data = NULL;
-	unsigned int guard;
 
 	if (place) {
 		data = fresh_data(syscall);
-		if (place->file)
-			add_check(data, place);
+		if (place->check.file)
+			add_check(data, place, syscall->flags.val & SYSCALL_OPT_CHECK_TEXT);
 		if (place->origin) {
 			syscall_capture_origin(data, place->origin);
 			flags |= SYSCALL_REC_ORIGIN;
 		}
-	} else if ((syscall->flags.val & SYSCALL_OPT_FD_PATH) &&
-		   (syscall_table[open->index].flags & CALL_GIVES_FD) &&
-		   !(flags & SYSCALL_REC_SECCOMP)) {
+	} else if ((open->state & OPEN_RESULT) && result >= 0) {
 		data = fresh_data(syscall);
-		guard = fgraph_hide_calls();
-		syscall_capture_fd(data, SYSCALL_ITEM_RESULT, result);
-		fgraph_show_calls(guard);
+		capture_result(data, open, result);
 	}
 
 	return put_exit(tr, open, flags, data, result, duration, now);
@@ -233,14 +309,16 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 	failed = IS_ERR_VALUE(result) && trace_errors_match(errors, result) &&
 		 !(syscall_table[open->index].flags & CALL_NEVER_FAILS);
 
-	if (likely(open->state == WRITTEN)) {
+	if (likely(!(open->state & ~OPEN_RESULT))) {
 		written = write_exit(tr, open, flags, result, place, duration, now);
-	} else if (open->state == WRITTEN_IN_PART || failed || (flags & SYSCALL_REC_SECCOMP)) {
+	} else if (!(open->state & OPEN_PENDING) || failed || (flags & SYSCALL_REC_SECCOMP)) {
 		/* An interrupt's event between the two records would split their line in two. */
 		local_irq_save(irqs);
-		if (open->state == WRITTEN_IN_PART)
+		if (open->state & OPEN_HEAD)
+			write_tail(tr, open, result, now);
+		else if (open->state & OPEN_IN_PART)
 			write_enter(tr, open, flags | SYSCALL_REC_REPEAT, now);
-		else if (open->state == PENDING)
+		else if (!(open->state & OPEN_ARGS_GONE))
 			written = write_enter(tr, open, flags, now) >= 0;
 		written = written && write_exit(tr, open, flags, result, place, duration, now);
 		local_irq_restore(irqs);
@@ -252,11 +330,11 @@ static void finish(struct trace_array *tr, const struct open_call *open, unsigne
 
 static void before_exec(struct trace_array *tr, struct open_call *open, u64 now)
 {
-	if (open->state == WRITTEN_IN_PART) {
+	if (open->state & OPEN_IN_PART) {
 		write_enter(tr, open, SYSCALL_REC_REPEAT, now);
-		open->state = WRITTEN;
-	} else if (open->state == PENDING) {
-		open->state = PENDING_ARGS_GONE;
+		open->state &= ~OPEN_IN_PART;
+	} else if (open->state & OPEN_PENDING) {
+		open->state |= OPEN_ARGS_GONE;
 	}
 }
 
@@ -285,6 +363,28 @@ static noinline void watch_errors(struct trace_array *tr, struct fgraph_entry *e
 		error_track_begin(&task->track, syscall_origin_pool(tr), entry);
 }
 
+/* Write an entry that has copies or options, and set @open's state. Returns whether it was written. */
+static noinline bool begin_call(struct trace_array *tr, struct open_call *open, u32 options, u64 now)
+{
+	const struct syscall *call = &syscall_table[open->index];
+	bool outputs = (options & SYSCALL_OPT_OUTPUTS) && call->outputs;
+	bool has_tail = outputs && !syscall_polls(call);
+	int flags = write_enter(tr, open, has_tail ? SYSCALL_REC_HEAD : 0, now);
+
+	if (flags < 0)
+		return false;
+
+	open->state = flags & SYSCALL_REC_INCOMPLETE ? OPEN_IN_PART : 0;
+	if (has_tail) {
+		open->state |= OPEN_HEAD;
+		keep_socklen(tr, open);
+	}
+	if ((outputs && !has_tail) ||
+	    ((options & SYSCALL_OPT_FD_PATH) && (call->flags & CALL_GIVES_FD)))
+		open->state |= OPEN_RESULT;
+	return true;
+}
+
 static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
@@ -293,7 +393,6 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	u32 options = READ_ONCE(tr->graph->syscall.flags.val);
 	const struct syscall *call;
 	struct open_call open;
-	int flags;
 
 	if (unlikely(trace->depth))
 		return inner_entry(tr, entry);
@@ -312,16 +411,14 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 
 	open.serial = fgraph_calltime(entry);
 	if (options & SYSCALL_OPT_ERRORS) {
-		open.state = PENDING;
-	} else if (!(call->flags & CALL_HAS_COPIES) && !(options & SYSCALL_OPT_FD_PATH)) {
+		open.state = OPEN_PENDING;
+	} else if (!(call->flags & CALL_HAS_COPIES) &&
+		   !(options & (SYSCALL_OPT_FD_PATH | SYSCALL_OPT_OUTPUTS))) {
 		if (!put_enter(tr, &open, 0, NULL, entry->calltime))
 			return 0;
-		open.state = WRITTEN;
-	} else {
-		flags = write_enter(tr, &open, 0, entry->calltime);
-		if (flags < 0)
-			return 0;
-		open.state = flags & SYSCALL_REC_INCOMPLETE ? WRITTEN_IN_PART : WRITTEN;
+		open.state = 0;
+	} else if (!begin_call(tr, &open, options, entry->calltime)) {
+		return 0;
 	}
 
 	if (unlikely(call->flags & CALL_NEVER_RETURNS))
@@ -343,8 +440,8 @@ static noinline void find_check(struct trace_array *tr, struct syscall_task *tas
 
 	if (IS_ERR_VALUE(result) && task->checked == task->open.serial &&
 	    error_cause_find(&cause, result, chain ? syscall_origin_pool(tr) : NULL, chain)) {
-		place->file = cause.checks[0].file;
-		place->line = cause.checks[0].line;
+		place->check = cause.checks[0];
+		place->unsure = cause.flags & FAILURE_UNSURE;
 	}
 }
 
@@ -369,7 +466,7 @@ static noinline void finish_watched(struct trace_array *tr, struct syscall_task 
 	if (!(tr->graph->syscall.flags.val & SYSCALL_OPT_ORIGIN))
 		place.origin = 0;
 
-	finish(tr, &task->open, 0, trace->retval, place.origin || place.file ? &place : NULL,
+	finish(tr, &task->open, 0, trace->retval, place.origin || place.check.file ? &place : NULL,
 	       trace->rettime - trace->calltime, trace->rettime);
 }
 
@@ -395,8 +492,7 @@ static void syscall_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 	}
 
 	/* The fast path: a success that reads the same in 32 and 64 bits needs no finish(). */
-	if (likely(open->state == WRITTEN && trace->retval <= INT_MAX &&
-		   !(tr->graph->syscall.flags.val & SYSCALL_OPT_FD_PATH)))
+	if (likely(!open->state && trace->retval <= INT_MAX))
 		put_exit(tr, open, 0, NULL, trace->retval, duration, trace->rettime);
 	else if (IS_ENABLED(CONFIG_ERROR_SITES) && unlikely(tr->graph->syscall.listening))
 		finish_watched(tr, task, trace);
@@ -424,7 +520,7 @@ void syscall_refused(void *data, bool has_result)
 {
 	unsigned int flags = SYSCALL_REC_SECCOMP | (has_result ? 0 : SYSCALL_REC_NO_RESULT);
 	long result = has_result ? syscall_get_return_value(current, current_pt_regs()) : 0;
-	struct open_call open = { .state = PENDING };
+	struct open_call open = { .state = OPEN_PENDING };
 	struct trace_array *tr = data;
 	struct trace_syscall *syscall = &tr->graph->syscall;
 	u64 now;
@@ -437,7 +533,8 @@ void syscall_refused(void *data, bool has_result)
 	    !(IS_ERR_VALUE(result) && trace_errors_match(&tr->graph->errors, result)))
 		return;
 
-	if ((syscall->flags.val & SYSCALL_OPT_ORIGIN) && (!has_result || IS_ERR_VALUE(result)))
+	if ((syscall->flags.val & (SYSCALL_OPT_ORIGIN | SYSCALL_OPT_CHECK_TEXT)) &&
+	    (!has_result || IS_ERR_VALUE(result)))
 		flags |= SYSCALL_REC_ORIGIN;
 
 	now = fgraph_clock();

@@ -9,6 +9,7 @@
  *   tracer.c            starting and stopping, and which functions to hook
  *   record.c            a user of the graph core that writes binary records
  *   capture.c           copies of what the arguments point to, for those records
+ *   outputs.[ch]        which arguments the kernel writes to; capture_output.c copies them
  *   print.c, decode*.c  records to text, on reading
  *   filter.c            set_syscall_filter and the other files
  *   failure*            the failure tracer, which shares the table and the decoder
@@ -111,6 +112,7 @@ const struct syscall_spec *syscall_find_spec(const char *name, bool short_regs);
  * @flags: CALL_*
  * @args: each an enum syscall_arg
  * @regs: the first register of each
+ * @outputs: its place in syscall_outputs
  */
 struct syscall {
 	const char	*name;
@@ -118,6 +120,7 @@ struct syscall {
 	u16		flags;
 	u8		args[SYSCALL_NR_ARGS];
 	u8		regs[SYSCALL_NR_ARGS];
+	u8		outputs;
 };
 
 /* table.c: each ABI has a run of numbers, and then one entry for all others. */
@@ -148,6 +151,8 @@ static __always_inline bool syscall_set_has(const struct syscall_set *set, unsig
 #define SYSCALL_REC_SECCOMP	BIT(2)	/* refused by seccomp */
 #define SYSCALL_REC_NO_RESULT	BIT(3)	/* by a signal, not an errno */
 #define SYSCALL_REC_ORIGIN	BIT(4)	/* syscall-origin was on, and the call has failed */
+#define SYSCALL_REC_HEAD	BIT(5)	/* it has the arguments before the first output */
+#define SYSCALL_REC_TAIL	BIT(6)	/* a repeat that has those from there on */
 
 /*
  * A record's data is a run of items: a header and then @size bytes, with no
@@ -164,6 +169,8 @@ struct syscall_item {
 #define SYSCALL_ITEM_RESULT	SYSCALL_NR_ARGS
 #define SYSCALL_ITEM_ORIGIN	(SYSCALL_NR_ARGS + 1)
 #define SYSCALL_ITEM_CHECK	(SYSCALL_NR_ARGS + 2)	/* "file:line" */
+#define SYSCALL_ITEM_CHECK_TEXT	(SYSCALL_NR_ARGS + 3)
+#define SYSCALL_ITEM_READY	(SYSCALL_NR_ARGS + 4)	/* poll()'s descriptors that have events */
 
 #define ITEM_CUT		BIT(0)	/* the string or buffer goes on */
 #define ITEM_MORE		BIT(1)	/* so does the list, after this item */
@@ -178,6 +185,7 @@ struct syscall_item {
 #define SYSCALL_MAX_BUF_SIZE	1024
 #define SYSCALL_MAX_FD_PATH	256
 #define SYSCALL_MAX_CHECK	128
+#define SYSCALL_MAX_CHECK_TEXT	288
 
 /**
  * struct syscall_data - a record's data while it is collected
@@ -208,6 +216,8 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 void syscall_decode_result(struct trace_seq *s, const struct syscall_exit_entry *record,
 			   unsigned int end);
 unsigned long syscall_decode_origin(const struct syscall_exit_entry *record);
+void syscall_decode_check(struct trace_seq *s, const struct syscall_exit_entry *record,
+			  unsigned int end);
 
 /* print.c */
 void syscall_print_header(struct seq_file *m);

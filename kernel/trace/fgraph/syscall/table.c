@@ -8,7 +8,7 @@
 #include <trace/syscall.h>
 
 #include "../types/call_site.h"
-#include "syscall.h"
+#include "outputs.h"
 
 struct syscall *syscall_table __ro_after_init;
 unsigned int syscall_table_size __ro_after_init;
@@ -156,6 +156,9 @@ static void __init init_call(struct syscall *call, const struct syscall_abi *abi
 	else
 		describe(call, NULL, NULL);
 	place_args(call, abi);
+
+	if (call->name)
+		call->outputs = syscall_find_outputs(call->name, abi);
 }
 
 int __init syscall_table_init(void)

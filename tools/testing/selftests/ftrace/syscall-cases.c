@@ -10,6 +10,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <linux/bpf.h>
 #include <linux/capability.h>
 #include <linux/dm-ioctl.h>
@@ -23,6 +24,7 @@
 #include <linux/perf_event.h>
 #include <linux/seccomp.h>
 #include <netinet/tcp.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -586,6 +588,104 @@ static void vsyscall(void)
 #endif
 }
 
+static void stat_path(const char *path)
+{
+	unsigned long long room[32];
+
+#ifdef SYS_newfstatat
+	syscall(SYS_newfstatat, AT_FDCWD, path, room, 0);
+#endif
+	syscall(SYS_statx, AT_FDCWD, path, 0, STATX_BASIC_STATS, room);
+}
+
+static void file_outputs(void)
+{
+	char text[PATH_MAX] = "stale bytes that no call wrote", link[] = "link";
+	struct iovec iov[] = { { text, 4 }, { text + 4, 8 } };
+
+	dup2(open_path("six", O_RDWR | O_CREAT | O_TRUNC), 50);
+	if (fchmod(50, 0640) || write(50, "ab\"d\0\n", 6) != 6 || symlink("six", link))
+		err(1, "setting up");
+
+	lseek(50, 0, SEEK_SET);
+	syscall(SYS_read, 50, text, 100);
+	syscall(SYS_read, 50, text, 101);
+	syscall(SYS_read, 99, text, 102);
+	lseek(50, 0, SEEK_SET);
+	syscall(SYS_readv, 50, iov, 2);
+	stat_path("six");
+	stat_path("/dev/null");
+	stat_path("/etc/nope");
+	syscall(SYS_getcwd, text, sizeof(text));
+	/* The answer overwrites the question. */
+	syscall(SYS_readlinkat, AT_FDCWD, link, link, 4);
+	unlink("link");
+}
+
+static void poll_outputs(void)
+{
+	struct pollfd fds[40] = { { 51, POLLIN }, { -1, POLLIN }, { 52, POLLOUT | POLLPRI } };
+	struct timespec no_time = { };
+	unsigned int i;
+
+	if (syscall(SYS_pipe2, pipe_fds, O_CLOEXEC))
+		err(1, "pipe2");
+	dup2(pipe_fds[0], 51);
+	dup2(pipe_fds[1], 52);
+	ppoll(fds, 1, &no_time, NULL);
+	ppoll(fds, 3, &no_time, NULL);
+	for (i = 0; i < ARRAY_SIZE(fds); i++)
+		fds[i] = (struct pollfd){ i < ARRAY_SIZE(fds) - 1 ? 51 : 52, POLLIN | POLLOUT };
+	ppoll(fds, ARRAY_SIZE(fds), &no_time, NULL);
+}
+
+static void socket_outputs(void)
+{
+	struct sockaddr_un server = { AF_UNIX, "\0server" }, client = { AF_UNIX, "\0client" }, peer;
+	const socklen_t size = offsetof(struct sockaddr_un, sun_path) + sizeof("server");
+	socklen_t room = sizeof(peer);
+	char text[8];
+
+	dup2(socket(AF_UNIX, SOCK_STREAM, 0), 53);
+	dup2(socket(AF_UNIX, SOCK_STREAM, 0), 54);
+	if (bind(53, (void *)&server, size) || listen(53, 1) || bind(54, (void *)&client, size) ||
+	    connect(54, (void *)&server, size))
+		err(1, "connecting");
+
+	dup2(syscall(SYS_accept4, 53, &peer, &room, 0), 55);
+	/* The rest of @peer is the client's name still. */
+	room = 5;
+	syscall(SYS_getpeername, 54, &peer, &room);
+	send(54, "ping", 4, 0);
+	syscall(SYS_recvfrom, 55, text, sizeof(text), 0, NULL, NULL);
+}
+
+static void wait_outputs(void)
+{
+	int status = 0;
+	pid_t child = fork();
+
+	if (!child) {
+		raise(SIGSTOP);
+		_exit(1);
+	}
+	syscall(SYS_wait4, -1, &status, WUNTRACED, NULL);
+	syscall(SYS_wait4, -1, &status, WNOHANG, NULL);
+	kill(child, SIGKILL);
+	syscall(SYS_wait4, -1, &status, 0, NULL);
+	if (!fork())
+		_exit(7);
+	syscall(SYS_wait4, -1, &status, 0, NULL);
+}
+
+static void outputs(void)
+{
+	file_outputs();
+	poll_outputs();
+	socket_outputs();
+	wait_outputs();
+}
+
 static void nothing(void)
 {
 }
@@ -602,7 +702,7 @@ int main(int argc, char **argv)
 		CASE(thread_exec), CASE(interrupted), CASE(refused), CASE(vsyscall), CASE(nothing),
 		CASE(overwrite_beside_cold), CASE(splice_bits), CASE(unended_word), CASE(requests),
 		CASE(options), CASE(commands), CASE(new_mounts), CASE(widths), CASE(x32),
-		CASE(rewritten),
+		CASE(rewritten), CASE(outputs),
 	};
 	unsigned int i;
 
