@@ -19,10 +19,22 @@ _fgraph() {
 	done
 
 	case $COMP_CWORD:${COMP_WORDS[1]} in
-	1:*) options='why record report --help --version' ;;
+	1:*) options='why trace record report --help --version' ;;
 	*:why) options='--errno --first --full --light --source --verbose --json --pid --all --help' ;;
 	*:record) options='--output --graph --limit --depth --min-time --pid --all --help' ;;
+	*:trace)
+		options='--trace --failed-only --output --string-limit --syscall-times --summary-only
+			--summary --follow-forks --pid --all --help'
+		;;
 	*:report) options='--tree --errors --top --sort --flame --folded --perfetto --min-time --help' ;;
+	esac
+
+	case ${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD - 1]} in
+	trace:-e | trace:--trace)
+		_fgraph_offer -W "%file %process %network %signal %memory %desc
+			$(cat /sys/kernel/tracing/available_syscalls 2>/dev/null)"
+		return
+		;;
 	esac
 
 	case ${COMP_WORDS[COMP_CWORD - 1]} in

@@ -4,6 +4,8 @@
 objects += cmds/main.o
 objects += cmds/record.o
 objects += cmds/report.o
+objects += cmds/trace.o
+objects += cmds/trace_setup.o
 objects += cmds/why.o
 objects += cmds/why_output.o
 objects += cmds/why_setup.o

@@ -10,6 +10,7 @@
 int command_why(int argc, char **argv);
 int command_record(int argc, char **argv);
 int command_report(int argc, char **argv);
+int command_trace(int argc, char **argv);
 
 /* The short options that why and record share, for getopt_long() */
 #define COMMON_OPTIONS	"+p:ah"

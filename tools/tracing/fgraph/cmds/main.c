@@ -22,6 +22,7 @@
 static const char help[] =
 	"Usage: fgraph why [OPTION]... (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph record [OPTION]... -o FILE (-p PID | -a | -- COMMAND...)\n"
+	"       fgraph trace [OPTION]... (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph report FILE [OPTION]...\n"
 	"\n"
 	"why: show the system calls that fail, and the check in the kernel that refused each.\n"
@@ -34,6 +35,17 @@ static const char help[] =
 	"  -v, --verbose         also show the routine failures that programs get over\n"
 	"      --json            print JSON\n"
 	"\n"
+	"trace: print system calls as strace does, without stopping the program.\n"
+	"  -e, --trace CALLS     only these: openat,read or %file or 'trace=!futex'\n"
+	"  -Z, --failed-only     only the calls that fail\n"
+	"  -o, --output FILE     instead of the standard output\n"
+	"  -s, --string-limit N  so many bytes of each buffer: 32, up to 1024\n"
+	"  -T, --syscall-times   show how long each call took\n"
+	"  -t, -tt, -ttt         show when it began\n"
+	"  -y, -Y                show descriptors' paths; tasks' names\n"
+	"  -c, --summary-only    only count them; -C, --summary does both\n"
+	"  -f, --follow-forks    children are always followed; with -o, put the pid first\n"
+	"\n"
 	"record: write the kernel's calls to a trace.dat.\n"
 	"  -o, --output FILE     where\n"
 	"  -g, --graph FUNC      only FUNC and what it calls; a glob, and can be repeated\n"
@@ -41,7 +53,7 @@ static const char help[] =
 	"  -D, --depth DEPTH     only so many calls deep\n"
 	"      --min-time TIME   only calls that take so long: 50us, 2.5ms, 1s\n"
 	"\n"
-	"Both trace a command, which gives them its exit status, or until Ctrl-C:\n"
+	"These trace a command, which gives them its exit status, or until Ctrl-C:\n"
 	"  -p, --pid PID         a running process, with its threads and new children\n"
 	"  -a, --all             the whole machine\n"
 	"\n"
@@ -87,12 +99,13 @@ int main(int argc, char **argv)
 		int		(*run)(int argc, char **argv);
 	} commands[] = {
 		{ "why", command_why }, { "record", command_record }, { "report", command_report },
+		{ "trace", command_trace },
 	};
 	static char name[32];
 	size_t i;
 
 	if (argc < 2)
-		bad_usage("say what to do: why, record or report");
+		bad_usage("say what to do: why, trace, record or report");
 
 	for (i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (strcmp(argv[1], commands[i].name))
@@ -107,7 +120,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
 		show_help();
 	if (strcmp(argv[1], "--version"))
-		bad_usage("'%s' is not why, record or report", argv[1]);
+		bad_usage("'%s' is not why, trace, record or report", argv[1]);
 	puts("fgraph " VERSION);
 	return EXIT_SUCCESS;
 }

@@ -4,8 +4,6 @@
  */
 #include "why.h"
 
-#define SEPARATORS	", \t\n"
-
 /* The errors that failure-routine lets through. The last four numbers are restarts. */
 #define NOT_ROUTINE	"!EAGAIN !EINPROGRESS !512 !513 !514 !516"
 
@@ -19,27 +17,6 @@ static void check_kernel(struct why *why)
 	free(tracers);
 }
 
-/* For the kernel a '!' belongs to one word. For us one at the start belongs to the whole list. */
-static struct strings error_words(const struct strings *lists)
-{
-	struct strings words = { };
-	const char *at, *sign;
-	size_t i, length;
-	bool negated;
-
-	for (i = 0; i < lists->count; i++) {
-		at = lists->items[i] + strspn(lists->items[i], SEPARATORS);
-		negated = *at == '!';
-		for (; *at; at += length + strspn(at + length, SEPARATORS)) {
-			length = strcspn(at, SEPARATORS);
-			sign = negated && *at != '!' ? "!" : "";
-			if (length > 1 || *at != '!')
-				strings_add(&words, format("%s%.*s", sign, (int)length, at));
-		}
-	}
-	return words;
-}
-
 static void set_option(struct why *why, const char *file, bool on)
 {
 	instance_set(why->instance, file, on ? "1" : "0");
@@ -47,10 +24,12 @@ static void set_option(struct why *why, const char *file, bool on)
 
 static void set_errors(struct why *why)
 {
-	struct strings words = error_words(&why->errors);
+	struct strings words = { };
 	bool any_wanted = false;
 	size_t i;
 
+	for (i = 0; i < why->errors.count; i++)
+		strings_add_words(&words, why->errors.items[i]);
 	for (i = 0; i < words.count; i++)
 		any_wanted |= words.items[i][0] != '!';
 

@@ -14,7 +14,7 @@
  * @tracefs: libtracefs's handle for it
  * @free_buffer: that file. While it is open nobody can remove the instance, and
  *	closing it stops the tracing, even if we are killed.
- * @pipe: its trace_pipe, or -1. It is never read, but shows when any CPU has a record.
+ * @pipe: its trace_pipe, or -1. Even if not read, it shows when any CPU has a record.
  * @cpus: its readers, by CPU; NULL where there is no such CPU
  * @nr_cpus: entries in @cpus
  */
@@ -50,6 +50,9 @@ struct now {
 /* reader.c */
 void reader_start(struct instance *instance, struct trace *trace);
 struct now reader_now(struct instance *instance);
+
+/* lines.c */
+bool instance_read_lines(struct instance *instance, void (*take)(char *line));
 
 /* messages.c */
 void messages_enable(struct instance *instance, struct trace *trace, bool with_drops);

@@ -15,3 +15,4 @@ objects += model/metadata.o
 objects += model/pages.o
 objects += model/routine.o
 objects += model/sleeps.o
+objects += model/syscall_line.o

@@ -10,5 +10,7 @@ objects += report/flame.o
 objects += report/folded.o
 objects += report/perfetto.o
 objects += report/stacks.o
+objects += report/syscall_counts.o
+objects += report/syscall_text.o
 objects += report/top.o
 objects += report/tree.o

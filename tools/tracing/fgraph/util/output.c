@@ -5,6 +5,7 @@
  */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -93,6 +94,23 @@ FILE *output_open(const char *path)
 	return file;
 }
 
+/* For a log, which is read while it grows and is of use even if it is cut off. */
+FILE *output_open_in_place(const char *path)
+{
+	FILE *file;
+	int fd;
+
+	if (output_is_stdout(path))
+		return stdout;
+
+	shown_path = path;
+	fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+	file = fd < 0 ? NULL : fdopen(fd, "w");
+	if (!file)
+		cannot_write();
+	return file;
+}
+
 /* A nameless file on the output's disk. */
 FILE *output_scratch(void)
 {
@@ -110,6 +128,15 @@ void output_check(FILE *file)
 {
 	if (ferror(file))
 		cannot_write();
+}
+
+/* End as a write would if @file is a pipe that has lost its reader, though there is nothing to say. */
+void output_check_reader(FILE *file)
+{
+	struct pollfd fd = { .fd = fileno(file) };
+
+	if (poll(&fd, 1, 0) > 0 && (fd.revents & POLLERR))
+		exit(EXIT_SIGNAL + SIGPIPE);
 }
 
 void output_flush(FILE *file)

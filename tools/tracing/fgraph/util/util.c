@@ -12,6 +12,8 @@
 
 #define PROGRESS_PERIOD_MS	250
 
+#define SEPARATORS	", \t\n"
+
 int failure_status = EXIT_FAILURE;
 
 static bool progress_is_shown, progress_is_unwanted;
@@ -198,6 +200,21 @@ void strings_add(struct strings *strings, char *owned)
 {
 	strings->items = grow_array(strings->items, strings->count, sizeof(*strings->items));
 	strings->items[strings->count++] = owned;
+}
+
+/* For the kernel a '!' belongs to one word. For us one at the start belongs to the whole @list. */
+void strings_add_words(struct strings *words, const char *list)
+{
+	const char *at = list + strspn(list, SEPARATORS), *sign;
+	bool negated = *at == '!';
+	size_t length;
+
+	for (; *at; at += length + strspn(at + length, SEPARATORS)) {
+		length = strcspn(at, SEPARATORS);
+		sign = negated && *at != '!' ? "!" : "";
+		if (length > 1 || *at != '!')
+			strings_add(words, format("%s%.*s", sign, (int)length, at));
+	}
 }
 
 bool strings_have(const struct strings *strings, const char *text)

@@ -90,6 +90,7 @@ struct strings {
 };
 
 void strings_add(struct strings *strings, char *owned);
+void strings_add_words(struct strings *words, const char *list);
 bool strings_have(const struct strings *strings, const char *text);
 void strings_free(struct strings *strings);
 void add_list_option(struct strings *lists, int option, const char *argument, const char *what);
@@ -139,8 +140,10 @@ const char *errno_translated(int error);
 /* output.c: a file that replaces the old one only when it is whole. One at a time. */
 bool output_is_stdout(const char *path);
 FILE *output_open(const char *path);
+FILE *output_open_in_place(const char *path);
 FILE *output_scratch(void);
 void output_check(FILE *file);
+void output_check_reader(FILE *file);
 void output_flush(FILE *file);
 void output_commit(FILE *file);
 

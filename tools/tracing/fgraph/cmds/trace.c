@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * fgraph trace: the options, and handing each of the kernel's lines to the output.
+ */
+#include <getopt.h>
+
+#include "../report/syscalls.h"
+#include "commands.h"
+#include "trace.h"
+
+/* Lines are read in batches so far apart. With nothing to do, it sleeps until one comes. */
+#define PERIOD_MS	20
+/* A call that has blocked for this long is shown as unfinished. The man page states it. */
+#define IDLE_MS		200
+
+/* A batch is this many pages of text at most, so that a flood cannot hide the target's end. */
+#define READS_PER_BATCH	16
+/* More than such a batch becomes, so that the command's own output never splits a line. */
+#define OUTPUT_BUFFER	(256 << 10)
+
+static struct trace_request request = { .string_limit = 32 };
+static struct syscall_text text;
+static const char *output_path = "-";
+static bool follows, with_counts;
+static struct instance *instance;
+static struct map counts;
+/* Only for its count of losses */
+static struct trace trace;
+
+static void set_string_limit(const char *argument)
+{
+	if (!parse_number(argument, 0, ~0ULL, &request.string_limit))
+		bad_usage("-s takes a number of bytes, not '%s'", argument);
+
+	/* People give strace a huge number to mean "all". */
+	if (request.string_limit > MAX_STRING_LIMIT) {
+		request.string_limit = MAX_STRING_LIMIT;
+		message("the kernel keeps at most %d bytes of a buffer", MAX_STRING_LIMIT);
+	}
+}
+
+static void parse_arguments(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "trace", required_argument, NULL, 'e' },
+		{ "output", required_argument, NULL, 'o' },
+		{ "string-limit", required_argument, NULL, 's' },
+		{ "failed-only", no_argument, NULL, 'Z' },
+		{ "summary-only", no_argument, NULL, 'c' },
+		{ "summary", no_argument, NULL, 'C' },
+		{ "syscall-times", no_argument, NULL, 'T' },
+		{ "follow-forks", no_argument, NULL, 'f' },
+		{ "pid", required_argument, NULL, 'p' },
+		{ "all", no_argument, NULL, 'a' },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	int option;
+
+	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:o:s:ZcCTtfyY", options,
+				     NULL)) != -1) {
+		switch (option) {
+		case 'e':
+			trace_request_calls(&request, optarg);
+			break;
+		case 'o':
+			output_path = optarg;
+			break;
+		case 's':
+			set_string_limit(optarg);
+			break;
+		case 'Z':
+			request.failed_only = true;
+			break;
+		case 'c':
+		case 'C':
+			with_counts = true;
+			request.counts_only = option == 'c';
+			break;
+		case 'T':
+			text.with_durations = true;
+			break;
+		case 't':
+			text.times = min(text.times + 1, TIME_EPOCH);
+			break;
+		case 'f':
+			follows = true;
+			break;
+		case 'y':
+			request.fd_paths = true;
+			break;
+		case 'Y':
+			text.with_comms = true;
+			break;
+		default:
+			common_option(option, optarg);
+		}
+	}
+}
+
+static void take_line(char *raw)
+{
+	struct syscall_line line;
+	unsigned int cpu;
+	u64 lost;
+
+	if (syscall_line_read_loss(raw, &cpu, &lost)) {
+		if (!request.counts_only)
+			syscall_text_add_loss(&text, cpu, lost);
+	} else if (syscall_line_read(&line, raw)) {
+		if (with_counts)
+			syscall_counts_add(&counts, &line);
+		if (!request.counts_only)
+			syscall_text_add(&text, &line);
+	} else {
+		trace.losses.strange_lines++;
+	}
+}
+
+/* Returns how many times it could read. */
+static unsigned int read_batch(void)
+{
+	unsigned int reads = 0;
+	struct now now;
+
+	/* The two clocks drift apart, so relate them anew each time. */
+	if (text.times) {
+		now = reader_now(instance);
+		text.epoch = now.date - now.time;
+	}
+	while (reads < READS_PER_BATCH && instance_read_lines(instance, take_line))
+		reads++;
+	output_flush(text.out);
+	return reads;
+}
+
+static void watch(void)
+{
+	unsigned int reads = 1;
+	bool was_idle;
+
+	instance_set(instance, "tracing_on", "1");
+	target_start();
+	while (reads ? target_wait(reads == READS_PER_BATCH ? 0 : PERIOD_MS) :
+		       target_wait_for(instance->pipe, IDLE_MS)) {
+		was_idle = !reads;
+		reads = read_batch();
+		if (was_idle && !reads) {
+			syscall_text_release(&text);
+			output_flush(text.out);
+		}
+		output_check_reader(text.out);
+	}
+
+	instance_set(instance, "tracing_on", "0");
+	while (read_batch())
+		;
+	syscall_text_release(&text);
+}
+
+static void print_end(const struct strings *survivors)
+{
+	char *losses = trace_losses(&trace);
+
+	if (with_counts)
+		syscall_counts_print(&counts, text.out);
+	if (losses)
+		fprintf(text.out, "--- %s ---\n", losses);
+	output_commit(text.out);
+
+	if (losses)
+		message("the trace is incomplete. Trace fewer calls, with -e or -Z");
+	if (survivors->count)
+		message("%s%s still running, and no longer traced", survivors->items[0],
+			survivors->count > 1 ? " and others are" : " is");
+	free(losses);
+}
+
+int command_trace(int argc, char **argv)
+{
+	static char buffer[OUTPUT_BUFFER];
+	struct strings survivors = { };
+
+	parse_arguments(argc, argv);
+	target_prepare(argv + optind);
+	target_catch_signals();
+	instance = trace_set_up(&request);
+
+	/* Only now, so that a refused option leaves an old file alone. */
+	text.out = output_open_in_place(output_path);
+	setvbuf(text.out, buffer, _IOFBF, sizeof(buffer));
+	text.stamps_at_return = request.failed_only;
+	if (follows && text.out != stdout)
+		text.pids = PID_BARE;
+	else if (!target_is_command() || text.with_comms)
+		text.pids = PID_BRACKETED;
+
+	watch();
+	instance_add_stats(instance, &trace, NULL);
+	target_survivors(instance, &survivors);
+	instance_remove();
+	target_release_signals();
+	print_end(&survivors);
+	strings_free(&survivors);
+	return target_finish();
+}

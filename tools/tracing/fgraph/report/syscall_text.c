@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * System calls as strace prints them. The kernel splits a call that moves to another CPU, or that
+ * is read while it runs; the halves are joined again if no other line comes between them.
+ */
+#include <time.h>
+
+#include "syscalls.h"
+
+#define RESULT_COLUMN	40
+#define NS_PER_SECOND	1000000000ULL
+
+/* How much later than its call's start a first half can be stamped, or seem to be */
+#define STAMP_SLACK	1000000
+
+/* These never reach the program: the kernel calls again, or makes them EINTR. */
+static const char *restart_text(int error)
+{
+	switch (error) {
+	case 512:
+		return "To be restarted if SA_RESTART is set";
+	case 513:
+		return "To be restarted";
+	case 514:
+		return "To be restarted if no handler";
+	case 516:
+		return "Interrupted by signal";
+	default:
+		return NULL;
+	}
+}
+
+/* Each of these returns how many bytes it has printed. */
+static int put_task(struct syscall_text *text, const struct syscall_line *line)
+{
+	bool bare = text->pids == PID_BARE;
+	char *comm;
+	int width;
+
+	text->first_pid = text->first_pid ?: line->pid;
+	if (text->pids == PID_ONCE_SEVERAL && line->pid == text->first_pid)
+		return 0;
+	if (!bare)
+		text->pids = PID_BRACKETED;
+	if (!text->with_comms)
+		return fprintf(text->out, bare ? "%-5d " : "[pid %5d] ", line->pid);
+
+	comm = printable(line->comm, SIZE_MAX);
+	width = fprintf(text->out, bare ? "%d<%s> " : "[pid %5d<%s>] ", line->pid, comm);
+	free(comm);
+	return width;
+}
+
+static int put_time(const struct syscall_text *text, const struct syscall_line *line)
+{
+	u64 date = text->epoch + line->time - (text->stamps_at_return ? line->duration : 0);
+	u64 micros = date % NS_PER_SECOND / 1000;
+	time_t seconds = date / NS_PER_SECOND;
+	char clock[sizeof("23:59:59")];
+	struct tm local;
+
+	if (text->times == TIME_NONE)
+		return 0;
+	if (text->times == TIME_EPOCH)
+		return fprintf(text->out, "%llu.%06llu ", date / NS_PER_SECOND, micros);
+
+	strftime(clock, sizeof(clock), "%T", localtime_r(&seconds, &local));
+	if (text->times == TIME_SECONDS)
+		return fprintf(text->out, "%s ", clock);
+	return fprintf(text->out, "%s.%06llu ", clock, micros);
+}
+
+static void put_result(FILE *out, const struct syscall_line *line)
+{
+	const char *name = line->error ? errno_name(line->error) : NULL;
+	const char *restart = restart_text(line->error);
+
+	if (!line->error)
+		fputs(line->result, out);
+	else if (restart)
+		fprintf(out, "? %s (%s)", name, restart);
+	else if (!name)
+		fprintf(out, "-1 (errno %d)", line->error);
+	else if (strerrordesc_np(line->error))
+		fprintf(out, "-1 %s (%s)", name, strerrordesc_np(line->error));
+	else
+		fprintf(out, "-1 %s", name);
+}
+
+/* The call of @first, then @more of its arguments, and the result of @last. */
+static void put_line(struct syscall_text *text, const struct syscall_line *first, const char *more,
+		     const struct syscall_line *last)
+{
+	int width = put_task(text, first);
+	FILE *out = text->out;
+
+	width += put_time(text, first);
+	width += fprintf(out, first->resumed ? "<... %s resumed>%s%s" : "%s%s%s", first->name,
+			 first->args, more);
+	fprintf(out, "%*s = ", (int)sub_or_zero(RESULT_COLUMN - 1, max(width, 0)), "");
+	put_result(out, last);
+	if (text->with_durations && last->returned)
+		fprintf(out, " <%llu.%06llu>", last->duration / NS_PER_SECOND,
+			last->duration % NS_PER_SECOND / 1000);
+	fprintf(out, "%s\n", last->place);
+}
+
+static void drop_held(struct syscall_text *text)
+{
+	free((char *)text->held.comm);
+	free((char *)text->held.args);
+	text->held = (struct syscall_line){ };
+}
+
+/* Print the first half that is being held, if there is one. */
+void syscall_text_release(struct syscall_text *text)
+{
+	const struct syscall_line *held = &text->held;
+
+	if (!held->args)
+		return;
+
+	put_task(text, held);
+	put_time(text, held);
+	fprintf(text->out, held->resumed ? "<... %s resumed>%s" : "%s%s", held->name, held->args);
+	fputs(" <unfinished ...>\n", text->out);
+	drop_held(text);
+}
+
+/*
+ * The times are compared because a loss is reported only with its CPU's next record. Arguments
+ * that are repeated can differ from the first half's, and then both are worth seeing.
+ */
+static bool completes(const struct syscall_line *held, const struct syscall_line *line)
+{
+	return held->args && line->resumed && line->returned &&
+	       line->pid == held->pid && !strcmp(line->name, held->name) &&
+	       line->time - line->duration <= held->time + STAMP_SLACK &&
+	       line->args[0] != ' ' && ends_with(held->args, ")") == !line->args[0];
+}
+
+void syscall_text_add(struct syscall_text *text, const struct syscall_line *line)
+{
+	if (completes(&text->held, line)) {
+		put_line(text, &text->held, line->args, line);
+		drop_held(text);
+		return;
+	}
+
+	syscall_text_release(text);
+	if (line->result) {
+		put_line(text, line, "", line);
+	} else {
+		text->held = *line;
+		text->held.comm = format("%s", line->comm);
+		text->held.args = format("%s", line->args);
+	}
+}
+
+/* @count is 0 if it is not known. */
+void syscall_text_add_loss(struct syscall_text *text, unsigned int cpu, u64 count)
+{
+	syscall_text_release(text);
+	if (count)
+		fprintf(text->out, "--- lost %llu records of CPU %u ---\n", count, cpu);
+	else
+		fprintf(text->out, "--- lost records of CPU %u ---\n", cpu);
+}

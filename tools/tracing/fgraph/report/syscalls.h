@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What fgraph trace prints: system calls and their summary, in strace's shape.
+ */
+#ifndef FGRAPH_SYSCALLS_H
+#define FGRAPH_SYSCALLS_H
+
+#include "../model/syscall_line.h"
+
+/* In the order of -t, -tt and -ttt */
+enum time_column { TIME_NONE, TIME_SECONDS, TIME_MICROSECONDS, TIME_EPOCH };
+
+enum pid_column {
+	PID_ONCE_SEVERAL,	/* none, until a second task has been seen */
+	PID_BRACKETED,
+	PID_BARE,
+};
+
+/**
+ * struct syscall_text - the state of the output. The first seven members are settings.
+ * @out: where to
+ * @pids: how a line names its task
+ * @with_comms: and whether by its name too
+ * @times: how it shows when the call began
+ * @with_durations: -T
+ * @stamps_at_return: a line's time is that of the call's end, as under syscall-errors
+ * @epoch: what turns a line's time into one since the epoch
+ * @first_pid: of the first line, or 0
+ * @held: a first half that has not been printed, since its second may be next. It owns its
+ *	@comm and @args, which are NULL if there is none.
+ */
+struct syscall_text {
+	FILE			*out;
+	enum pid_column		pids;
+	bool			with_comms;
+	enum time_column	times;
+	bool			with_durations;
+	bool			stamps_at_return;
+	u64			epoch;
+	int			first_pid;
+	struct syscall_line	held;
+};
+
+/* syscall_text.c */
+void syscall_text_add(struct syscall_text *text, const struct syscall_line *line);
+void syscall_text_add_loss(struct syscall_text *text, unsigned int cpu, u64 count);
+void syscall_text_release(struct syscall_text *text);
+
+/* syscall_counts.c. Zeroed, @counts is empty. */
+void syscall_counts_add(struct map *counts, const struct syscall_line *line);
+void syscall_counts_print(const struct map *counts, FILE *out);
+
+#endif /* FGRAPH_SYSCALLS_H */
