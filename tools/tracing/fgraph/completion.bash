@@ -20,8 +20,8 @@ _fgraph() {
 
 	case $COMP_CWORD:${COMP_WORDS[1]} in
 	1:*) options='why trace record report --help --version' ;;
-	*:why) options='--errno --first --full --light --source --verbose --json --pid --all --help' ;;
-	*:record) options='--output --graph --limit --depth --min-time --pid --all --help' ;;
+	*:why) options='--errno --first --full --args --light --source --verbose --json --pid --all --help' ;;
+	*:record) options='--output --args --no-irqs --graph --limit --depth --min-time --pid --all --help' ;;
 	*:trace)
 		options='--trace --failed-only --output --string-limit --syscall-times --summary-only
 			--summary --follow-forks --pid --all --help'

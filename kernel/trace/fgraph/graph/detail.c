@@ -114,3 +114,17 @@ void graph_detail_take(struct graph_detail *detail, struct fgraph_entry *entry, 
 	detail->size = ALIGN(size, 4);
 	memset(end, 0, detail->size - size);
 }
+
+/*
+ * From the entryfunc of another tracer: an entry record, with the arguments if @tr has
+ * funcgraph-args. Returns whether it was written.
+ */
+bool trace_graph_write_call(struct trace_array *tr, struct fgraph_entry *entry)
+{
+	union graph_detail_buffer detail __uninitialized;
+
+	detail.head.size = 0;
+	if (READ_ONCE(tr->graph->flags.val) & TRACE_GRAPH_ARGS)
+		graph_detail_take(&detail.head, entry, TRACE_GRAPH_ARGS);
+	return trace_graph_write_entry(tr, &entry->trace, &detail.head, tracing_gen_ctx_dec());
+}

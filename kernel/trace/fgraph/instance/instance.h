@@ -118,6 +118,9 @@ void trace_graph_clear_stats(struct array_buffer *buf, int cpu);
 void trace_graph_print_losses(struct seq_file *m, struct trace_array *tr);
 void trace_graph_print_overwritten(struct seq_file *m, struct trace_iterator *iter);
 
+/* graph/detail.c */
+bool trace_graph_write_call(struct trace_array *tr, struct fgraph_entry *entry);
+
 /* ftrace.c */
 #ifdef CONFIG_DYNAMIC_FTRACE
 void ftrace_create_graph_filter_files(struct trace_array *tr, struct dentry *dir);

@@ -159,7 +159,8 @@ void syscall_capture_pollfds(struct syscall_data *data, const unsigned long *reg
 
 	data->limit = SYSCALL_MAX_DATA;
 	if (regs[0])
-		copy_whole(&c, shown < count ? ITEM_MORE : 0, regs[0], shown * sizeof(struct pollfd));
+		copy_whole(&c, shown < count ? ITEM_MORE : 0, regs[0],
+			   shown * sizeof(struct pollfd));
 }
 
 /* Adds the first of the descriptors for which a poll() has returned @ready. */

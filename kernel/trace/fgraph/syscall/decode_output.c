@@ -78,7 +78,8 @@ static void put_pollfds(struct decoder *d, const struct syscall_item *item, bool
 		syscall_put_value(s, ARG_INT, (u32)fd.fd);
 		if (fd.fd >= 0) {
 			put_text(s, returned ? ", revents=" : ", events=");
-			syscall_put_value(s, ARG_POLL_EVENTS, (u16)(returned ? fd.revents : fd.events));
+			syscall_put_value(s, ARG_POLL_EVENTS,
+					  (u16)(returned ? fd.revents : fd.events));
 		}
 		put_text(s, "}");
 	}

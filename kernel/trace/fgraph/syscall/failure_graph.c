@@ -34,8 +34,7 @@ static __always_inline struct failure_task *failure_task_of(struct fgraph_task_s
 
 static void write_tree_entry(struct trace_array *tr, struct fgraph_entry *entry)
 {
-	if (!graph_cpu_disabled(tr) &&
-	    !__trace_graph_entry(tr, &entry->trace, tracing_gen_ctx_dec()))
+	if (!graph_cpu_disabled(tr) && !trace_graph_write_call(tr, entry))
 		trace_graph_count(tr, GRAPH_STAT_DROPPED);
 }
 

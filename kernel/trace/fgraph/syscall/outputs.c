@@ -42,8 +42,10 @@ unsigned int __init syscall_find_outputs(const char *name, const struct syscall_
 	unsigned int i;
 
 	for (i = 1; i < ARRAY_SIZE(syscall_outputs); i++) {
-		if (!strcmp(syscall_outputs[i].name, name) &&
-		    !(has_other_stat && memchr(syscall_outputs[i].kinds, OUT_STAT, SYSCALL_NR_ARGS)))
+		const struct syscall_outputs *call = &syscall_outputs[i];
+
+		if (!strcmp(call->name, name) &&
+		    !(has_other_stat && memchr(call->kinds, OUT_STAT, SYSCALL_NR_ARGS)))
 			return i;
 	}
 	return 0;

@@ -79,8 +79,9 @@ static void put_call(struct trace_iterator *iter, const struct syscall_enter_ent
 
 	trace_seq_puts(s, resumed ? "<... " : "");
 	put_name(iter, record->abi, record->nr);
-	if (resumed)
-		trace_seq_puts(s, is_only(iter, record, SYSCALL_REC_TAIL) ? " resumed>" : " resumed> ");
+	trace_seq_puts(s, resumed ? " resumed>" : "");
+	if (resumed && !is_only(iter, record, SYSCALL_REC_TAIL))
+		trace_seq_putc(s, ' ');
 
 	if (!wants_raw(iter)) {
 		syscall_decode_args(s, record, first, end);

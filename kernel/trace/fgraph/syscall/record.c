@@ -251,7 +251,8 @@ static void add_check(struct syscall_data *data, const struct error_place *place
 
 	add_text(data, SYSCALL_ITEM_CHECK, SYSCALL_MAX_CHECK, "%s:%u", check->file, check->line);
 	if (with_text)
-		add_text(data, SYSCALL_ITEM_CHECK_TEXT, SYSCALL_MAX_CHECK_TEXT, "%s%s%s", check->text,
+		add_text(data, SYSCALL_ITEM_CHECK_TEXT, SYSCALL_MAX_CHECK_TEXT, "%s%s%s",
+			 check->text,
 			 check->outcome == FAILURE_OUTCOME_FALSE ? " is false" :
 			 check->outcome == FAILURE_OUTCOME_LOOP_END ? " ran to its end" : "",
 			 place->unsure ? "  (unsure)" : "");
@@ -363,8 +364,9 @@ static noinline void watch_errors(struct trace_array *tr, struct fgraph_entry *e
 		error_track_begin(&task->track, syscall_origin_pool(tr), entry);
 }
 
-/* Write an entry that has copies or options, and set @open's state. Returns whether it was written. */
-static noinline bool begin_call(struct trace_array *tr, struct open_call *open, u32 options, u64 now)
+/* Write an entry that has copies or options, and set @open's state. False if it was refused. */
+static noinline bool begin_call(struct trace_array *tr, struct open_call *open, u32 options,
+				u64 now)
 {
 	const struct syscall *call = &syscall_table[open->index];
 	bool outputs = (options & SYSCALL_OPT_OUTPUTS) && call->outputs;

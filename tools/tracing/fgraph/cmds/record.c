@@ -14,6 +14,7 @@
 /* The most pages that are read from one CPU before the others have their turn */
 #define PAGES_PER_TURN	256
 
+static bool with_arguments, without_irqs;
 static struct strings roots, functions;
 static const char *output_path, *depth;
 static u64 min_time;
@@ -31,6 +32,8 @@ static void parse_arguments(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "output", required_argument, NULL, 'o' },
+		{ "args", no_argument, NULL, 'A' },
+		{ "no-irqs", no_argument, NULL, 'I' },
 		{ "graph", required_argument, NULL, 'g' },
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
@@ -47,6 +50,12 @@ static void parse_arguments(int argc, char **argv)
 		switch (option) {
 		case 'o':
 			output_path = optarg;
+			break;
+		case 'A':
+			with_arguments = true;
+			break;
+		case 'I':
+			without_irqs = true;
 			break;
 		case 'g':
 		case 'l':
@@ -75,6 +84,9 @@ static struct instance *set_up(void)
 	char *threshold = format("%llu", (min_time + 999) / 1000);
 	size_t i;
 
+	trace.with_parameters = with_arguments;
+	instance_record_arguments(instance, with_arguments);
+	instance_set(instance, "options/funcgraph-irqs", without_irqs ? "0" : "1");
 	for (i = 0; i < roots.count; i++)
 		instance_set(instance, "set_graph_function", roots.items[i]);
 	for (i = 0; i < functions.count; i++)

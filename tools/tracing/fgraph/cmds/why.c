@@ -27,6 +27,7 @@ static void parse_arguments(int argc, char **argv)
 		{ "errno", required_argument, NULL, 'e' },
 		{ "first", no_argument, NULL, '1' },
 		{ "full", no_argument, NULL, 'f' },
+		{ "args", no_argument, NULL, 'A' },
 		{ "light", no_argument, NULL, 'l' },
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
@@ -51,6 +52,9 @@ static void parse_arguments(int argc, char **argv)
 		case 'f':
 			why.full = true;
 			break;
+		case 'A':
+			why.trace.with_parameters = true;
+			break;
 		case 'l':
 			why.light = true;
 			break;
@@ -69,6 +73,8 @@ static void parse_arguments(int argc, char **argv)
 	}
 	if (why.light && why.full)
 		bad_usage("--light hooks no function, so it cannot be --full");
+	if (why.trace.with_parameters && !why.full)
+		bad_usage("--args adds to the tree of --full, so give that too");
 }
 
 /* --first does not stop for a failure that would be folded. */

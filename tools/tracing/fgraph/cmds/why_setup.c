@@ -61,6 +61,7 @@ void why_set_up(struct why *why)
 		    "Build it with CONFIG_ERROR_SITES, or leave --light out");
 	set_option(why, "options/failure-light", why->light);
 	set_option(why, "options/failure-tree", why->full);
+	instance_record_arguments(why->instance, why->trace.with_parameters);
 	set_errors(why);
 
 	/* A pid filter hooks every task switch, and the event for drops every freed packet. */

@@ -6,6 +6,7 @@
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
+#include "../model/parameters.h"
 #include "live.h"
 #include "../../../../kernel/trace/fgraph/types/clone.h"
 
@@ -108,6 +109,45 @@ static void add_enumerators(struct function *function, const struct btf *btf,
 	}
 }
 
+/* Give @function's result the type @id, if that is a plain one which fits a register. */
+static void set_type(struct trace *trace, struct function *function, const struct btf *btf, u32 id)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id);
+
+	while (btf_is_mod(type) || btf_is_typedef(type))
+		type = btf__type_by_id(btf, type->type);
+
+	if (btf_is_void(type)) {
+		function->kind = VALUE_VOID;
+	} else if (btf_is_ptr(type)) {
+		function->kind = VALUE_POINTER;
+		function->size = trace->long_size;
+	} else if ((btf_is_int(type) || btf_is_any_enum(type)) && type->size &&
+		   type->size <= trace->long_size) {
+		function->kind = btf_is_int(type) ? int_kind(btf, type) : VALUE_ENUM;
+		function->size = type->size;
+		if (function->kind == VALUE_ENUM)
+			add_enumerators(function, btf, type);
+	}
+}
+
+static void add_parameters(struct trace *trace, struct function *function, const struct btf *btf,
+			   const struct btf_type *prototype)
+{
+	const struct btf_param *declared = btf_params(prototype);
+	struct function *parameter;
+	unsigned int i;
+
+	for (i = 0; i < btf_vlen(prototype); i++, declared++) {
+		parameter = parameter_add(function,
+					  printable(btf__name_by_offset(btf, declared->name_off),
+						    SIZE_MAX));
+		/* The "..." of a prototype has no type. */
+		if (declared->type)
+			set_type(trace, parameter, btf, declared->type);
+	}
+}
+
 void describe_from_btf(struct trace *trace, struct function *function)
 {
 	struct unit *unit = unit_of(trace, function->symbol->module);
@@ -118,21 +158,7 @@ void describe_from_btf(struct trace *trace, struct function *function)
 	    (void *)type == &ambiguous || map_get(&unit->symbols, key) == &ambiguous)
 		return;
 
-	/* From the prototype to the result, to what that stands for */
-	do {
-		type = btf__type_by_id(unit->btf, type->type);
-	} while (btf_is_mod(type) || btf_is_typedef(type));
-
-	if (btf_is_void(type)) {
-		function->kind = VALUE_VOID;
-	} else if (btf_is_ptr(type)) {
-		function->kind = VALUE_POINTER;
-		function->size = trace->long_size;
-	} else if ((btf_is_int(type) || btf_is_any_enum(type)) && type->size &&
-		   type->size <= trace->long_size) {
-		function->kind = btf_is_int(type) ? int_kind(unit->btf, type) : VALUE_ENUM;
-		function->size = type->size;
-		if (function->kind == VALUE_ENUM)
-			add_enumerators(function, unit->btf, type);
-	}
+	set_type(trace, function, unit->btf, type->type);
+	if (trace->with_parameters)
+		add_parameters(trace, function, unit->btf, type);
 }

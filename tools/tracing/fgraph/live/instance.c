@@ -218,6 +218,17 @@ void instance_set_tracer(struct instance *instance, const char *tracer)
 	    (int)sub_or_zero(strlen(users), 1), users);
 }
 
+/* For --args. A kernel that cannot give them is of concern only if they are wanted. */
+void instance_record_arguments(struct instance *instance, bool on)
+{
+	if (on && access("/sys/kernel/btf/vmlinux", R_OK))
+		die("--args needs the kernel's types. Build it with CONFIG_DEBUG_INFO_BTF");
+	if (on)
+		instance_set(instance, "options/funcgraph-args", "1");
+	else
+		instance_try(instance, "options/funcgraph-args", "0");
+}
+
 /* Returns the file's text, for the caller to free; empty if it cannot be read. */
 char *instance_read(struct instance *instance, const char *file)
 {

@@ -33,6 +33,7 @@ void instance_remove(void);
 bool instance_try(struct instance *instance, const char *file, const char *text);
 void instance_set(struct instance *instance, const char *file, const char *text);
 void instance_set_tracer(struct instance *instance, const char *tracer);
+void instance_record_arguments(struct instance *instance, bool on);
 char *instance_read(struct instance *instance, const char *file);
 void instance_open_cpus(struct instance *instance);
 bool got_page(int size, unsigned int cpu);

@@ -13,6 +13,7 @@ objects += model/functions.o
 objects += model/judge.o
 objects += model/metadata.o
 objects += model/pages.o
+objects += model/parameters.o
 objects += model/routine.o
 objects += model/sleeps.o
 objects += model/syscall_line.o

@@ -3,6 +3,7 @@
  * Pairing entries with returns, though either can be missing.
  */
 #include "calls.h"
+#include "parameters.h"
 
 #define FLAG_INTERRUPT	(FLAG_HARDIRQ | FLAG_SOFTIRQ | FLAG_NMI)
 
@@ -41,6 +42,8 @@ void calls_forget(struct calls *calls, bool (*forget)(struct task *task, u64 now
 
 	while ((task = map_next(&calls->tasks, &cursor))) {
 		if (forget(task, now)) {
+			while (task->height)
+				free(task->stack[--task->height].arguments);
 			free(task->stack);
 			free(task->sleeps.items);
 			free(task->orphans);
@@ -183,6 +186,7 @@ static void pop(struct calls *calls, struct task *task)
 			caller->self_unknown = true;
 	}
 	calls->leave(calls, task, call);
+	free(call->arguments);
 	calls->count++;
 	task->height--;
 
@@ -408,6 +412,7 @@ static void add_entry(struct calls *calls, struct task *task, const struct recor
 	call = push(calls, task, record,
 		    trace_function(trace, record_field(trace, record, function)),
 		    record_field(trace, record, depth));
+	call->arguments = parameters_text(trace, call->function, record);
 	drop_orphans(task, call->depth);
 	calls->has_entries = true;
 }

@@ -13,6 +13,7 @@
 /**
  * struct call - a call that has not returned yet, or is just returning
  * @function: the function that was called
+ * @arguments: as text, if its entry had them; otherwise NULL
  * @depth: as the kernel counted it
  * @in_interrupt: it runs as part of an interrupt
  * @is_aside: it is the outermost call of an interrupt or a task switch, so no true callee
@@ -41,6 +42,7 @@
  */
 struct call {
 	struct function		*function;
+	char			*arguments;
 	int			depth;
 	bool			in_interrupt;
 	bool			is_aside;

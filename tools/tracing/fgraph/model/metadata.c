@@ -57,6 +57,7 @@ void trace_add_format(struct trace *trace, const char *text)
 		layout->entry_id = id;
 		layout->entry_func = number_in(trace, text, " func;");
 		layout->entry_depth = number_in(trace, text, " depth;");
+		layout->entry_detail = number_in(trace, text, " detail[");
 	} else if (is_format_of(text, "name: fgraph_retaddr_entry\n")) {
 		layout->retaddr_id = id;
 		layout->retaddr_func = number_in(trace, text, " func;");

@@ -83,7 +83,8 @@ static char *cut_at(char *text, const char *mark)
 				closer = '\0';
 		} else if (*at == '"') {
 			closer = '"';
-		} else if (*at == '<' && at > text && isdigit((unsigned char)at[-1]) && at[1] != '<') {
+		} else if (*at == '<' && at > text && isdigit((unsigned char)at[-1]) &&
+			   at[1] != '<') {
 			closer = '>';
 		} else if (*at == ' ' && starts_with(at, mark)) {
 			*at = '\0';

@@ -32,6 +32,8 @@ enum edge {
  * @kind: of its result
  * @size: of its result, in bytes
  * @enumerators: names, by value
+ * @parameters: for --args; each has only a name and, as if it were a result, a type
+ * @nr_parameters: entries in @parameters
  * @edge: whether it can start or end an interrupt or a switch, which no record's flags show
  * @report: private to the report that is being made
  */
@@ -42,6 +44,8 @@ struct function {
 	enum value_kind	kind;
 	unsigned int	size;
 	struct map	enumerators;
+	struct function	*parameters;
+	size_t		nr_parameters;
 	enum edge	edge;
 	void		*report;
 };
@@ -68,7 +72,7 @@ struct failure_layout {
 /* The layout of the events that we read ourselves. An id is 0 if the trace lacks that event. */
 struct layout {
 	unsigned int	entry_id, exit_id, switch_id;
-	struct field	entry_func, entry_depth;
+	struct field	entry_func, entry_depth, entry_detail;
 	/* Since Linux 6.13, funcgraph-retaddr writes entries of a second kind. */
 	unsigned int	retaddr_id;
 	struct field	retaddr_func, retaddr_depth;
@@ -181,6 +185,7 @@ struct losses {
  * @reload_symbols: if not NULL, reads them again if there may be more
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
+ * @with_parameters: @describe is to add its parameters too
  * @comms: printable names, by pid
  * @streams: of all buffers
  * @nr_streams: entries in @streams
@@ -204,6 +209,7 @@ struct trace {
 	void		(*reload_symbols)(struct trace *trace);
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
+	bool		with_parameters;
 	struct map	comms;
 	struct stream	*streams;
 	size_t		nr_streams;

@@ -28,7 +28,7 @@ void tree_print(struct trace *trace, FILE *out, struct task *task, struct call *
 	for (above = task->stack; above < call; above++) {
 		if (!above->opened) {
 			begin_line(out, task, above, false);
-			fprintf(out, "%s() {\n", above->function->name);
+			fprintf(out, "%s(%s) {\n", above->function->name, above->arguments ?: "");
 			above->opened = true;
 		}
 	}
@@ -37,7 +37,8 @@ void tree_print(struct trace *trace, FILE *out, struct task *task, struct call *
 	if (call->opened)
 		fprintf(out, "} /* %s", name);
 	else
-		fprintf(out, "%s();%s", name, value || !call->returned ? " /*" : "");
+		fprintf(out, "%s(%s);%s", name, call->arguments ?: "",
+			value || !call->returned ? " /*" : "");
 
 	failed = value_error(trace, call->function, call->retval);
 	if (!call->returned)

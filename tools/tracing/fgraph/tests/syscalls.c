@@ -37,10 +37,8 @@ TEST(results_are_straces)
 	kernel_says("sh", 7, 20, "pause() = -514 ERESTARTNOHAND <2000000.000 us>");
 	kernel_says("sh", 7, 30, "ioctl(3, X, 0) = -524 ENOTSUPP <3.000 us>");
 	kernel_says("sh", 7, 40, "exit_group(0) = ?");
-	expect_output("close(9)                                = -1 EBADF (Bad file descriptor)"
-		      " <0.000001> at fs/file.c:1  a = b <c>\n"
-		      "pause()                                 = ? ERESTARTNOHAND"
-		      " (To be restarted if no handler) <2.000000>\n"
+	expect_output("close(9)                                = -1 EBADF (Bad file descriptor) <0.000001> at fs/file.c:1  a = b <c>\n"
+		      "pause()                                 = ? ERESTARTNOHAND (To be restarted if no handler) <2.000000>\n"
 		      "ioctl(3, X, 0)                          = -1 ENOTSUPP <0.000003>\n"
 		      "exit_group(0)                           = ?\n");
 }
@@ -51,8 +49,7 @@ TEST(a_program_cannot_forge_a_result)
 	text.pids = PID_BRACKETED;
 	kernel_says("a-1 [0] 1.0: \377", 7, 10,
 		    "write(1</a) = -1 \\\"b>, \"\\\") = -2 <1.000 us>\", 5) = 5 <1.000 us>");
-	expect_output("[pid     7<a-1 [0] 1.0: \\xff>] "
-		      "write(1</a) = -1 \\\"b>, \"\\\") = -2 <1.000 us>\", 5) = 5\n");
+	expect_output("[pid     7<a-1 [0] 1.0: \\xff>] write(1</a) = -1 \\\"b>, \"\\\") = -2 <1.000 us>\", 5) = 5\n");
 }
 
 TEST(halves_are_joined_unless_a_line_is_between)

@@ -130,7 +130,7 @@ void output_check(FILE *file)
 		cannot_write();
 }
 
-/* End as a write would if @file is a pipe that has lost its reader, though there is nothing to say. */
+/* If @file is a pipe that has lost its reader, end now as the next write would. */
 void output_check_reader(FILE *file)
 {
 	struct pollfd fd = { .fd = fileno(file) };
