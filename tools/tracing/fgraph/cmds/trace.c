@@ -3,6 +3,7 @@
  * fgraph trace: the options, and handing each of the kernel's lines to the output.
  */
 #include <getopt.h>
+#include <time.h>
 
 #include "../report/syscalls.h"
 #include "commands.h"
@@ -117,17 +118,28 @@ static void take_line(char *raw)
 	}
 }
 
+/*
+ * The trace's clock drifts from the date, which can also be set. We can be preempted between
+ * reading the two, so move by no more than a reading proves, or the lines' times would jitter.
+ */
+static void relate_clocks(void)
+{
+	struct timespec before;
+	struct now now;
+
+	clock_gettime(CLOCK_REALTIME, &before);
+	now = reader_now(instance);
+	text.epoch = max(text.epoch, before.tv_sec * 1000000000ULL + before.tv_nsec - now.time);
+	text.epoch = min(text.epoch, now.date - now.time);
+}
+
 /* Returns how many times it could read. */
 static unsigned int read_batch(void)
 {
 	unsigned int reads = 0;
-	struct now now;
 
-	/* The two clocks drift apart, so relate them anew each time. */
-	if (text.times) {
-		now = reader_now(instance);
-		text.epoch = now.date - now.time;
-	}
+	if (text.times)
+		relate_clocks();
 	while (reads < READS_PER_BATCH && instance_read_lines(instance, take_line))
 		reads++;
 	output_flush(text.out);
