@@ -3,7 +3,7 @@
  * Copies of what a call has written to its program's memory. Only bytes that the
  * call is known to have written are taken, or old contents would pass for its answer.
  */
-#include <linux/kdev_t.h>
+#include <linux/fs.h>
 #include <linux/poll.h>
 #include <linux/socket.h>
 #include <linux/stat.h>

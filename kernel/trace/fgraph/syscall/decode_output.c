@@ -2,7 +2,7 @@
 /*
  * What capture_output.c has copied, as text in strace's notation.
  */
-#include <linux/kdev_t.h>
+#include <linux/fs.h>
 #include <linux/poll.h>
 #include <linux/stat.h>
 #include <asm/unaligned.h>
