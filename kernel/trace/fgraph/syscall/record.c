@@ -10,6 +10,8 @@
  * With syscall-origin every function is hooked, and a call is the root of an
  * error chain.
  */
+#include <linux/compat.h>
+
 #include "../errors/track.h"
 #include "outputs.h"
 #include "record.h"
@@ -387,7 +389,7 @@ static noinline bool begin_call(struct trace_array *tr, struct open_call *open, 
 	return true;
 }
 
-static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+static noinline int any_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 {
 	struct fgraph_entry *entry = fgraph_entry_of(trace);
 	struct syscall_task *task = syscall_task_of(entry->state);
@@ -430,6 +432,54 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	if (unlikely(options & (SYSCALL_OPT_ORIGIN | SYSCALL_OPT_CHECKS)) &&
 	    !(call->flags & CALL_NEVER_FAILS))
 		watch_errors(tr, entry, options);
+	return 1;
+}
+
+/*
+ * The fast path: a native call with nothing to copy, no option that adds to it, and
+ * room in the ring buffer's page. All else starts again in any_entry().
+ */
+static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
+{
+	unsigned int nr = syscall_get_nr(current, current_pt_regs());
+	struct fgraph_entry *entry = fgraph_entry_of(trace);
+	unsigned int count = syscall_abis[0].nr_functions;
+	struct trace_array *tr = gops->private;
+	struct syscall_enter_entry *record;
+	struct trace_buffer *buffer;
+	const struct syscall *call;
+	struct open_call *open;
+
+	if (unlikely(trace->depth || READ_ONCE(tr->graph->syscall.flags.val) ||
+		     in_compat_syscall() || nr >= count))
+		return any_entry(trace, gops);
+
+	/* The native calls come first in the table. */
+	nr = array_index_nospec(nr, count);
+	call = &syscall_table[nr];
+	if (unlikely(!ftrace_trace_task(tr) || trace->func != call->site ||
+		     !syscall_set_has(&tr->graph->syscall.filter, nr)))
+		return 0;
+	if (unlikely(call->flags & (CALL_HAS_COPIES | CALL_NEVER_RETURNS) ||
+		     graph_cpu_disabled(tr)))
+		return any_entry(trace, gops);
+
+	open = &syscall_task_of(entry->state)->open;
+	*open = (struct open_call){ .nr = nr, .index = nr };
+	open->serial = fgraph_calltime(entry);
+	buffer = READ_ONCE(tr->array_buffer.buffer);
+	record = graph_fast_reserve(buffer, TRACE_SYSCALL_ENTER, offsetof(typeof(*record), data),
+				    SYSCALL_TRACE_CTX, entry->calltime);
+	if (unlikely(!record))
+		return any_entry(trace, gops);
+
+	record->nr = open->nr;
+	record->serial = open->serial;
+	record->abi = 0;
+	record->flags = 0;
+	record->size = 0;
+	syscall_current_args(0, false, record->args);
+	ring_buffer_fast_commit(buffer);
 	return 1;
 }
 
