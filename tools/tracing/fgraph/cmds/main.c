@@ -43,7 +43,7 @@ static const char help[] =
 	"  -s, --string-limit N  so many bytes of each buffer: 32, up to 1024\n"
 	"  -T, --syscall-times   show how long each call took\n"
 	"  -t, -tt, -ttt         show when it began\n"
-	"  -y, -Y                show descriptors' paths; tasks' names\n"
+	"  -y                    show descriptors' paths\n"
 	"  -c, --summary-only    only count them; -C, --summary does both\n"
 	"  -f, --follow-forks    children are always followed; with -o, put the pid first\n"
 	"\n"

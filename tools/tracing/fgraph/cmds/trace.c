@@ -58,13 +58,15 @@ static void parse_arguments(int argc, char **argv)
 	};
 	int option;
 
-	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:o:s:ZcCTtfyY", options,
+	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:o:s:ZcCTtfyq", options,
 				     NULL)) != -1) {
 		switch (option) {
 		case 'e':
 			trace_request_calls(&request, optarg);
 			break;
 		case 'o':
+			if (*optarg == '|' || *optarg == '!')
+				bad_usage("-o takes a file. For a program, pipe the output to it");
 			output_path = optarg;
 			break;
 		case 's':
@@ -90,8 +92,8 @@ static void parse_arguments(int argc, char **argv)
 		case 'y':
 			request.fd_paths = true;
 			break;
-		case 'Y':
-			text.with_comms = true;
+		case 'q':
+			/* The lines that strace leaves out for it are never printed. */
 			break;
 		default:
 			common_option(option, optarg);
@@ -201,11 +203,10 @@ int command_trace(int argc, char **argv)
 	/* Only now, so that a refused option leaves an old file alone. */
 	text.out = output_open_in_place(output_path);
 	setvbuf(text.out, buffer, _IOFBF, sizeof(buffer));
+	text.command_pid = target_command_pid();
 	text.stamps_at_return = request.failed_only;
 	if (follows && text.out != stdout)
 		text.pids = PID_BARE;
-	else if (!target_is_command() || text.with_comms)
-		text.pids = PID_BRACKETED;
 
 	watch();
 	instance_add_stats(instance, &trace, NULL);

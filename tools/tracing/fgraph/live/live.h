@@ -65,6 +65,7 @@ void target_option(int option, const char *argument);
 void target_divert_output(void);
 void target_prepare(char **command);
 bool target_is_command(void);
+pid_t target_command_pid(void);
 bool target_is_machine(void);
 void target_catch_signals(void);
 void target_release_signals(void);

@@ -174,6 +174,12 @@ bool target_is_command(void)
 	return is_command;
 }
 
+/* 0 if the target is no command. */
+pid_t target_command_pid(void)
+{
+	return is_command ? pid : 0;
+}
+
 bool target_is_machine(void)
 {
 	return whole_machine;

@@ -34,8 +34,6 @@ static bool take_context(struct syscall_line *line, char **at)
 	if (strnlen(*at, COMM_WIDTH) < COMM_WIDTH || (*at)[COMM_WIDTH] != '-')
 		return false;
 
-	(*at)[COMM_WIDTH] = '\0';
-	line->comm = *at + strspn(*at, " ");
 	*at += COMM_WIDTH + 1;
 	if (!take_number(at, " ", &pid))
 		return false;

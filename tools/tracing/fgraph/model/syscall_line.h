@@ -15,7 +15,6 @@
 
 /**
  * struct syscall_line - a call, or one half of it. The strings point into the line.
- * @comm: the task's name; not printable
  * @pid: of the task
  * @time: by the trace's clock, in nanoseconds
  * @name: of the call
@@ -30,7 +29,6 @@
  * @place: what follows the duration, such as the check; empty, or with a space in front
  */
 struct syscall_line {
-	const char	*comm;
 	int		pid;
 	u64		time;
 	char		name[SYSCALL_NAME_SIZE];

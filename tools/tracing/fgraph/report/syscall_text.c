@@ -33,22 +33,13 @@ static const char *restart_text(int error)
 /* Each of these returns how many bytes it has printed. */
 static int put_task(struct syscall_text *text, const struct syscall_line *line)
 {
-	bool bare = text->pids == PID_BARE;
-	char *comm;
-	int width;
-
-	text->first_pid = text->first_pid ?: line->pid;
-	if (text->pids == PID_ONCE_SEVERAL && line->pid == text->first_pid)
+	if (text->pids == PID_BARE)
+		return fprintf(text->out, "%-5d ", line->pid);
+	if (text->pids == PID_ONCE_SEVERAL && line->pid == text->command_pid)
 		return 0;
-	if (!bare)
-		text->pids = PID_BRACKETED;
-	if (!text->with_comms)
-		return fprintf(text->out, bare ? "%-5d " : "[pid %5d] ", line->pid);
 
-	comm = printable(line->comm, SIZE_MAX);
-	width = fprintf(text->out, bare ? "%d<%s> " : "[pid %5d<%s>] ", line->pid, comm);
-	free(comm);
-	return width;
+	text->pids = PID_BRACKETED;
+	return fprintf(text->out, "[pid %5d] ", line->pid);
 }
 
 static int put_time(const struct syscall_text *text, const struct syscall_line *line)
@@ -107,7 +98,6 @@ static void put_line(struct syscall_text *text, const struct syscall_line *first
 
 static void drop_held(struct syscall_text *text)
 {
-	free((char *)text->held.comm);
 	free((char *)text->held.args);
 	text->held = (struct syscall_line){ };
 }
@@ -152,7 +142,6 @@ void syscall_text_add(struct syscall_text *text, const struct syscall_line *line
 		put_line(text, line, "", line);
 	} else {
 		text->held = *line;
-		text->held.comm = format("%s", line->comm);
 		text->held.args = format("%s", line->args);
 	}
 }

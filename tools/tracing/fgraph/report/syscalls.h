@@ -11,7 +11,7 @@
 enum time_column { TIME_NONE, TIME_SECONDS, TIME_MICROSECONDS, TIME_EPOCH };
 
 enum pid_column {
-	PID_ONCE_SEVERAL,	/* none, until a second task has been seen */
+	PID_ONCE_SEVERAL,	/* none, until a task other than the command's is seen */
 	PID_BRACKETED,
 	PID_BARE,
 };
@@ -20,24 +20,22 @@ enum pid_column {
  * struct syscall_text - the state of the output. The first seven members are settings.
  * @out: where to
  * @pids: how a line names its task
- * @with_comms: and whether by its name too
+ * @command_pid: 0 if there is no command
  * @times: how it shows when the call began
  * @with_durations: -T
  * @stamps_at_return: a line's time is that of the call's end, as under syscall-errors
  * @epoch: what turns a line's time into one since the epoch
- * @first_pid: of the first line, or 0
  * @held: a first half that has not been printed, since its second may be next. It owns its
- *	@comm and @args, which are NULL if there is none.
+ *	@args, which is NULL if there is none.
  */
 struct syscall_text {
 	FILE			*out;
 	enum pid_column		pids;
-	bool			with_comms;
+	int			command_pid;
 	enum time_column	times;
 	bool			with_durations;
 	bool			stamps_at_return;
 	u64			epoch;
-	int			first_pid;
 	struct syscall_line	held;
 };
 

@@ -5,7 +5,7 @@
 #include "../report/syscalls.h"
 #include "tests.h"
 
-static struct syscall_text text;
+static struct syscall_text text = { .command_pid = 7 };
 static struct text out;
 
 static void kernel_says(const char *comm, int pid, u64 micros, const char *call)
@@ -45,11 +45,10 @@ TEST(results_are_straces)
 
 TEST(a_program_cannot_forge_a_result)
 {
-	text.with_comms = true;
 	text.pids = PID_BRACKETED;
 	kernel_says("a-1 [0] 1.0: \377", 7, 10,
 		    "write(1</a) = -1 \\\"b>, \"\\\") = -2 <1.000 us>\", 5) = 5 <1.000 us>");
-	expect_output("[pid     7<a-1 [0] 1.0: \\xff>] write(1</a) = -1 \\\"b>, \"\\\") = -2 <1.000 us>\", 5) = 5\n");
+	expect_output("[pid     7] write(1</a) = -1 \\\"b>, \"\\\") = -2 <1.000 us>\", 5) = 5\n");
 }
 
 TEST(halves_are_joined_unless_a_line_is_between)
