@@ -5,19 +5,10 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "../model/syscall_line.h"
 #include "live.h"
 
 /* Several of the kernel's longest lines */
 #define TEXT_SIZE	(16 << 10)
-
-/* A task's name, which is padded on the left to its column's width, can have newlines in it. */
-static char *end_of_line(char *line, const char *end)
-{
-	char *from = line < end && *line == ' ' ? line + COMM_WIDTH : line;
-
-	return from < end ? memchr(from, '\n', end - from) : NULL;
-}
 
 /*
  * Read once from @instance's open pipe, and give each whole line to @take, without its newline.
@@ -36,7 +27,7 @@ bool instance_read_lines(struct instance *instance, void (*take)(char *line))
 		return false;
 
 	used += size;
-	for (line = text; (end = end_of_line(line, text + used)); line = end + 1) {
+	for (line = text; (end = memchr(line, '\n', text + used - line)); line = end + 1) {
 		*end = '\0';
 		take(line);
 	}

@@ -7,6 +7,9 @@
 
 #include "syscall_line.h"
 
+/* The kernel pads a task's name on the left to this width, which is more than it can have. */
+#define COMM_WIDTH	16
+
 static bool skip(char **at, const char *text)
 {
 	bool found = starts_with(*at, text);

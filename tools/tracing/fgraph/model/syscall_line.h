@@ -8,9 +8,6 @@
 
 #include "../util/util.h"
 
-/* The kernel pads a task's name on the left to this width, which is more than it can have. */
-#define COMM_WIDTH	16
-
 #define SYSCALL_NAME_SIZE	64
 
 /**
