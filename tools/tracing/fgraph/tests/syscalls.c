@@ -32,15 +32,18 @@ static void expect_output(const char *want)
 
 TEST(results_are_straces)
 {
+	static const char want[] =
+		"close(9)                                = -1 EBADF (Bad file descriptor) <0.000001> at fs/file.c:1  a = b <c>\n"
+		"pause()                                 = ? ERESTARTNOHAND (To be restarted if no handler) <2.000000>\n"
+		"ioctl(3, X, 0)                          = -1 ENOTSUPP <0.000003>\n"
+		"exit_group(0)                           = ?\n";
+
 	text.with_durations = true;
 	kernel_says("sh", 7, 10, "close(9) = -9 EBADF <1.500 us> at fs/file.c:1  a = b <c>");
 	kernel_says("sh", 7, 20, "pause() = -514 ERESTARTNOHAND <2000000.000 us>");
 	kernel_says("sh", 7, 30, "ioctl(3, X, 0) = -524 ENOTSUPP <3.000 us>");
 	kernel_says("sh", 7, 40, "exit_group(0) = ?");
-	expect_output("close(9)                                = -1 EBADF (Bad file descriptor) <0.000001> at fs/file.c:1  a = b <c>\n"
-		      "pause()                                 = ? ERESTARTNOHAND (To be restarted if no handler) <2.000000>\n"
-		      "ioctl(3, X, 0)                          = -1 ENOTSUPP <0.000003>\n"
-		      "exit_group(0)                           = ?\n");
+	expect_output(want);
 }
 
 TEST(a_program_cannot_forge_a_result)
