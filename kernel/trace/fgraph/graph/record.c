@@ -223,8 +223,9 @@ bool trace_graph_ignores_task(struct fgraph_ops *gops)
 	if (rcu_access_pointer(graph->roots) || graph_pid_is_ignored(graph->tr))
 		return true;
 
-	/* While tracing is off, every entry record would be refused. */
-	return gops->entryfunc == trace_graph_entry && !READ_ONCE(*graph->thresh) &&
+	/* While tracing is off, these two recorders decline every call. */
+	return (gops->entryfunc == trace_graph_entry || (graph->flags.val & TRACE_GRAPH_COMPACT)) &&
+	       !READ_ONCE(*graph->thresh) &&
 	       !ring_buffer_record_is_set_on(graph->tr->array_buffer.buffer);
 }
 

@@ -14,7 +14,7 @@
  * @tracefs: libtracefs's handle for it
  * @free_buffer: that file. While it is open nobody can remove the instance, and
  *	closing it stops the tracing, even if we are killed.
- * @pipe: its trace_pipe, or -1. It is never read, but shows when any CPU has a record.
+ * @pipe: its trace_pipe, or -1. Even if not read, it shows when any CPU has a record.
  * @cpus: its readers, by CPU; NULL where there is no such CPU
  * @nr_cpus: entries in @cpus
  */
@@ -33,6 +33,7 @@ void instance_remove(void);
 bool instance_try(struct instance *instance, const char *file, const char *text);
 void instance_set(struct instance *instance, const char *file, const char *text);
 void instance_set_tracer(struct instance *instance, const char *tracer);
+void instance_record_arguments(struct instance *instance, bool on);
 char *instance_read(struct instance *instance, const char *file);
 void instance_open_cpus(struct instance *instance);
 bool got_page(int size, unsigned int cpu);
@@ -51,6 +52,9 @@ struct now {
 void reader_start(struct instance *instance, struct trace *trace);
 struct now reader_now(struct instance *instance);
 
+/* lines.c */
+bool instance_read_lines(struct instance *instance, void (*take)(char *line));
+
 /* messages.c */
 void messages_enable(struct instance *instance, struct trace *trace, bool with_drops);
 char *message_read(const struct record *record, enum message_kind *kind);
@@ -61,6 +65,7 @@ void target_option(int option, const char *argument);
 void target_divert_output(void);
 void target_prepare(char **command);
 bool target_is_command(void);
+pid_t target_command_pid(void);
 bool target_is_machine(void);
 void target_catch_signals(void);
 void target_release_signals(void);
