@@ -49,8 +49,9 @@ function compare(theirs, ours, name, word) {
 
 	words(theirs, a)
 	words(ours, b)
+	# strace has a number where it knows no name; syscall-names.tc checks ours there.
 	for (word in b)
-		if (!(word in a))
+		if (!(word in a) && theirs !~ /\|0x[0-9a-f]+\)|SCHED_\?\?\?/)
 			return differ("only ours has " word, theirs, ours)
 
 	if (name ~ COMMANDS && match(theirs, /[( ][A-Z_][A-Z_0-9]+[ ,|()]/)) {
