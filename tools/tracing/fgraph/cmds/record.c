@@ -82,6 +82,8 @@ static void parse_arguments(int argc, char **argv)
 	}
 	if (!output_path)
 		bad_usage("say where to record, with -o FILE before the command");
+	if (compact && with_arguments)
+		bad_usage("--compact has no room for arguments; give it or --args, not both");
 }
 
 /* Only a compact recording has these formats, which make it one of version 2. */
