@@ -289,11 +289,17 @@ static void compact_switch(void *data, bool preempt, struct task_struct *prev,
 	notes.trace_ctx = tracing_gen_ctx_dec();
 	call.frame = task->shown;
 	while (fgraph_next_open_call(&graph->gops, &call) && call.frame != task->graph.hidden) {
+		u64 now = fgraph_clock();
+
 		/* The call may have begun on a CPU whose clock is ahead. */
-		call.trace.rettime = max(fgraph_clock(), call.trace.calltime);
+		call.trace.rettime = max(now, call.trace.calltime);
 		notes.entry_ctx = entry_ctx_of(task, call.frame);
-		if (call.trace.rettime - call.trace.calltime < READ_ONCE(*graph->thresh) ||
-		    !write_call(graph->tr, &call, notes, 0))
+		if (call.trace.rettime - call.trace.calltime < READ_ONCE(*graph->thresh))
+			return;
+
+		/* A short record is stamped with its rettime, which must not be in the future. */
+		if (!(call.trace.rettime == now ? write_call(graph->tr, &call, notes, 0) :
+						  write_long(graph->tr, &call, notes, 0)))
 			return;
 		task->shown = call.frame;
 		update_mark(task);
