@@ -49,9 +49,9 @@ function compare(theirs, ours, name, word) {
 
 	words(theirs, a)
 	words(ours, b)
-	# strace has a number where it knows no name; syscall-names.tc checks ours there.
+	# Other tests check ours where strace has a number for a name, or hex for a string.
 	for (word in b)
-		if (!(word in a) && theirs !~ /\|0x[0-9a-f]+\)|SCHED_\?\?\?/)
+		if (!(word in a) && theirs !~ /\|0x[0-9a-f]+[,)]|SCHED_\?\?\?|"\\x/)
 			return differ("only ours has " word, theirs, ours)
 
 	if (name ~ COMMANDS && match(theirs, /[( ][A-Z_][A-Z_0-9]+[ ,|()]/)) {
