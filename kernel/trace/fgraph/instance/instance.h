@@ -47,6 +47,8 @@ struct graph_stats {
  * @flags: function_graph's options
  * @pool_details: the options whose details the calls in @errors's pool have room for
  * @stats: graph_stats
+ * @target: the state of set_trace_tasks, or NULL if that is empty
+ * @abandoned: its remove_on_close has been closed
  * @gops: function_graph as a user of the core
  * @syscall: the syscall tracer's settings and state
  * @failure: the failure tracer's
@@ -68,6 +70,8 @@ struct trace_graph {
 	struct tracer_flags		flags;
 	u32				pool_details;
 	struct graph_stats __percpu	*stats;
+	struct trace_target		*target;
+	bool				abandoned;
 	struct fgraph_ops		gops;
 	struct trace_syscall		syscall;
 	struct trace_failure		failure;
