@@ -25,6 +25,8 @@ _fgraph() {
 	*:report) options='--tree --errors --top --sort --flame --folded --perfetto --min-time --help' ;;
 	esac
 
+	[[ $options != *--pid* ]] || options+=' --cgroup --unit'
+
 	case ${COMP_WORDS[COMP_CWORD - 1]} in
 	-e | --errno)
 		_fgraph_offer -W 'EACCES EAGAIN EBADF EBUSY EEXIST EFAULT EINTR EINVAL EIO ENODEV
@@ -35,6 +37,11 @@ _fgraph() {
 			/sys/kernel/tracing/available_filter_functions 2>/dev/null)
 		;;
 	-p | --pid) _fgraph_offer -W "$(cd /proc && echo [0-9]*)" ;;
+	--unit)
+		_fgraph_offer -W "$(systemctl list-units --all --plain --no-legend \
+			--type=service,scope,slice 2>/dev/null | cut -d' ' -f1)"
+		;;
+	--cgroup) _fgraph_offer -W "$(find /sys/fs/cgroup -type d -regex '[-/[:alnum:]_.@:]*' 2>/dev/null)" ;;
 	--sort) _fgraph_offer -W 'calls self total median max off-cpu' ;;
 	# Offer nothing, so that bash completes file names.
 	-o | --output | --source | --flame | --perfetto | -D | --depth | --min-time) ;;

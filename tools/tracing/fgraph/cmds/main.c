@@ -42,7 +42,9 @@ static const char help[] =
 	"      --min-time TIME   only calls that take so long: 50us, 2.5ms, 1s\n"
 	"\n"
 	"Both trace a command, which gives them its exit status, or until Ctrl-C:\n"
-	"  -p, --pid PID         a running process, with its threads and new children\n"
+	"  -p, --pid PID,...     running processes, with their threads and all their children\n"
+	"      --cgroup PATH     whatever runs in a cgroup or below it, now or later\n"
+	"      --unit NAME       the same for a unit of systemd, across its restarts\n"
 	"  -a, --all             the whole machine\n"
 	"\n"
 	"report: show a recording of fgraph's or trace-cmd's, or function_graph's text.\n"
@@ -75,7 +77,7 @@ void common_option(int option, const char *argument)
 {
 	if (option == 'h')
 		show_help();
-	if (option != 'p' && option != 'a')
+	if (option != 'p' && option != 'a' && option != OPTION_CGROUP && option != OPTION_UNIT)
 		bad_usage(NULL);
 	target_option(option, argument);
 }

@@ -35,9 +35,7 @@ static void parse_arguments(int argc, char **argv)
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
+		COMMON_LONG_OPTIONS,
 		{ }
 	};
 	int option;
@@ -146,6 +144,7 @@ static void record_pages(void)
 	instance_add_stats(instance, &trace, &recording.stats);
 	comms = instance_read(NULL, "saved_cmdlines");
 	trace_add_comms(&trace, comms);
+	pids_add_all(&trace);
 	instance_remove();
 	target_release_signals();
 	free(comms);

@@ -3,7 +3,6 @@
  * fgraph why: the options, and handing each record to the part that wants it.
  */
 #include <getopt.h>
-#include <unistd.h>
 
 #include "commands.h"
 #include "why.h"
@@ -31,9 +30,7 @@ static void parse_arguments(int argc, char **argv)
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
 		{ "verbose", no_argument, NULL, 'v' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
+		COMMON_LONG_OPTIONS,
 		{ }
 	};
 	int option;
@@ -120,6 +117,7 @@ static void add_failure(const struct record *record, struct failure *failure, st
 	}
 
 	failure->date = now.date - now.time + (failure->start ?: failure->time);
+	failure->pids = pids_of(failure->pid);
 	failure->tree = why.full ? trees_copy(record, failure) : NULL;
 	context_apply(&context, failure);
 	for (i = 0; i < failure->logged.count; i++) {
@@ -135,7 +133,7 @@ static bool read_records(u64 until, struct now now)
 	struct failure *failure;
 	enum message_kind kind;
 	struct record record;
-	int self = getpid();
+	int self = pids_self();
 	bool any = false;
 	char *text;
 

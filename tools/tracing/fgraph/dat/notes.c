@@ -6,6 +6,7 @@
  *
  *	fgraph-notes 1
  *	end STAMP
+ *	pid HOST OWN				(a task in a container)
  *	type ADDRESS KIND SIZE
  *	enumerator ADDRESS VALUE NAME
  *
@@ -17,6 +18,16 @@
 #define NOTES_HEADING	"fgraph-notes "
 #define NOTES_VERSION	1
 
+static void write_own_pids(FILE *out, struct trace *trace)
+{
+	const struct map_slot *slots = trace->own_pids.slots;
+	size_t cursor = 0;
+	const int *own;
+
+	while ((own = map_next(&trace->own_pids, &cursor)))
+		fprintf(out, "pid %llx %x\n", slots[cursor - 1].key, *own);
+}
+
 void notes_write(struct trace *trace, FILE *out)
 {
 	struct function *function;
@@ -25,6 +36,7 @@ void notes_write(struct trace *trace, FILE *out)
 
 	fprintf(out, NOTES_HEADING "%d\n", NOTES_VERSION);
 	fprintf(out, "end %llx\n", trace_clock(trace, 0)->end);
+	write_own_pids(out, trace);
 	while ((function = map_next(&trace->functions, &cursor))) {
 		if (function->kind != VALUE_UNKNOWN)
 			fprintf(out, "type %llx %s %x\n", function->address,
@@ -60,6 +72,13 @@ static void read_type(struct trace *trace, struct function *function, char *line
 	}
 }
 
+static void read_own_pid(struct trace *trace, char *line)
+{
+	int host = next_number(&line) & INT32_MAX;
+
+	trace_add_own_pid(trace, host, next_number(&line) & INT32_MAX);
+}
+
 /* Parse an option of statistics, ours or not. The symbols must be loaded. Modifies @text. */
 void notes_read(struct trace *trace, char *text)
 {
@@ -79,6 +98,8 @@ void notes_read(struct trace *trace, char *text)
 		word = strsep(&line, " ");
 		if (!strcmp(word, "end")) {
 			trace_clock(trace, 0)->end = next_number(&line);
+		} else if (!strcmp(word, "pid")) {
+			read_own_pid(trace, line);
 		} else if (!strcmp(word, "type")) {
 			function = trace_function(trace, next_number(&line));
 			read_type(trace, function, line);

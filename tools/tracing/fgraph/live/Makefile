@@ -2,8 +2,10 @@
 # Included by ../Makefile.
 
 objects += live/btf.o
+objects += live/cgroup.o
 objects += live/instance.o
 objects += live/messages.o
+objects += live/pids.o
 objects += live/reader.o
 objects += live/source.o
 objects += live/target.o

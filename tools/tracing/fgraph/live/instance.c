@@ -55,8 +55,8 @@ void kernel_check(void)
 }
 
 /*
- * Remove the instances of runs that were killed. The kernel refuses to remove one that is still
- * in use, because its free_buffer is open.
+ * Remove the instances of runs that were killed before they had set remove_on_close. The kernel
+ * refuses to remove one that is still in use, because its free_buffer is open.
  */
 static void clear_leftovers(DIR *dir)
 {
@@ -77,11 +77,24 @@ void instance_remove(void)
 	while (ours.nr_cpus)
 		tracefs_cpu_close(ours.cpus[--ours.nr_cpus]);
 	close(ours.pipe);
+	pids_close();
 	close(ours.free_buffer);
-	/* Only EBUSY matters: another run may already have removed the instance. */
+	close(ours.remove_on_close);
+	/* The kernel removes it in the background, so wait. It or another run may be first. */
 	if (tracefs_instance_destroy(ours.tracefs) && errno == EBUSY)
-		message("instances/%s is in use. The next run will remove it",
-			tracefs_instance_get_name(ours.tracefs));
+		message("instances/%s is in use. %s", tracefs_instance_get_name(ours.tracefs),
+			ours.remove_on_close < 0 ? "The next run will remove it" :
+						   "It goes when its files are closed");
+}
+
+/* Make the hooks go with us, even if we are killed. An older kernel cannot. */
+static void tie_to_process(struct instance *instance)
+{
+	int fd = tracefs_instance_file_open(instance->tracefs, "remove_on_close", O_WRONLY);
+
+	instance->remove_on_close = fd;
+	if (fd >= 0 && write(fd, "1", 1) != 1)
+		die("cannot write to remove_on_close: %m");
 }
 
 static unsigned int possible_cpus(void)
@@ -103,7 +116,7 @@ static unsigned int possible_cpus(void)
 struct instance *instance_create(const char *purpose)
 {
 	char *path = format("%s/instances", tracefs_tracing_dir());
-	char *name = format("fgraph-%d-%s", getpid(), purpose), *size;
+	char *name = format("fgraph-%d-%s", pids_self(), purpose), *size;
 	struct instance *instance = &ours;
 	DIR *dir = opendir(path);
 
@@ -122,11 +135,14 @@ struct instance *instance_create(const char *purpose)
 	ours_exists = true;
 	atexit(instance_remove);
 	instance->pipe = -1;
+	instance->free_buffer = -1;
+	tie_to_process(instance);
 	instance->free_buffer = tracefs_instance_file_open(instance->tracefs, "free_buffer",
 							   O_WRONLY);
 	if (instance->free_buffer < 0)
 		die("cannot open files in %s/%s: %m. Is the kernel locked down?", path, name);
 	closedir(dir);
+	pids_open(instance);
 
 	size = format("%llu", max(min(ALL_BUFFERS_KB / sysconf(_SC_NPROCESSORS_ONLN), BUFFER_KB),
 				  MIN_BUFFER_KB));
@@ -139,6 +155,11 @@ struct instance *instance_create(const char *purpose)
 	free(name);
 	free(path);
 	return instance;
+}
+
+bool instance_has(struct instance *instance, const char *file)
+{
+	return tracefs_file_exists(handle(instance), file);
 }
 
 /* Adds @text to a list, or sets a value. Returns whether the kernel took it. */
@@ -196,9 +217,13 @@ void instance_set(struct instance *instance, const char *file, const char *text)
 		die("the kernel has no %s. Build it with 'make fgraph.config'", file);
 	if (error == EINVAL && strstr(file, "error_filter"))
 		die("%s. Try a name such as EINVAL", refusal(instance) ?: text);
-	if (error == EINVAL && !strncmp(file, "set_", 4) && !strstr(file, "_pid"))
+	if (error == EINVAL && !strncmp(file, "set_", 4) && !strstr(file, "_pid") &&
+	    !strstr(file, "_tasks"))
 		die("%s. The names are in %s/available_filter_functions", refusal(instance) ?: text,
 		    tracefs_tracing_dir());
+	if (strchr(text, '\n'))
+		die("the kernel refused a list for %s: %s", file,
+		    refusal(instance) ?: strerror(error));
 	die("the kernel refused '%s' for %s: %s", text, file, refusal(instance) ?: strerror(error));
 }
 

@@ -12,6 +12,7 @@
 /**
  * struct instance - a tracefs instance of ours, which is removed when the program ends
  * @tracefs: libtracefs's handle for it
+ * @remove_on_close: that file, or -1 if the kernel has none
  * @free_buffer: that file. While it is open nobody can remove the instance, and
  *	closing it stops the tracing, even if we are killed.
  * @pipe: its trace_pipe, or -1. It is never read, but shows when any CPU has a record.
@@ -20,6 +21,7 @@
  */
 struct instance {
 	struct tracefs_instance	*tracefs;
+	int			remove_on_close;
 	int			free_buffer;
 	int			pipe;
 	struct tracefs_cpu	**cpus;
@@ -30,6 +32,7 @@ struct instance {
 void kernel_check(void);
 struct instance *instance_create(const char *purpose);
 void instance_remove(void);
+bool instance_has(struct instance *instance, const char *file);
 bool instance_try(struct instance *instance, const char *file, const char *text);
 void instance_set(struct instance *instance, const char *file, const char *text);
 void instance_set_tracer(struct instance *instance, const char *tracer);
@@ -55,6 +58,21 @@ struct now reader_now(struct instance *instance);
 void messages_enable(struct instance *instance, struct trace *trace, bool with_drops);
 char *message_read(const struct record *record, enum message_kind *kind);
 bool kernel_log_has(const char *text);
+
+/* cgroup.c. These return a path for the caller to free, or end the program. */
+char *cgroup_of_path(const char *argument);
+char *cgroup_of_unit(const char *unit);
+
+/* pids.c */
+int pids_self(void);
+void pids_open(struct instance *instance);
+void pids_close(void);
+struct task_pids pids_of(int host);
+int pids_local(int host);
+void pids_add_all(struct trace *trace);
+
+/* For target_option(), beside 'p' and 'a' */
+enum { OPTION_CGROUP = 0x1000, OPTION_UNIT };
 
 /* target.c */
 void target_option(int option, const char *argument);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Whom to trace, and for how long: a command until it ends, or a process or the
- * whole machine until a signal.
+ * Whom to trace, and for how long: a command or processes until they end, and
+ * cgroups or the whole machine until a signal.
  */
 #include <dirent.h>
 #include <errno.h>
@@ -18,33 +18,52 @@
 #define EXIT_CANNOT_RUN	126
 #define EXIT_NOT_FOUND	127
 
-/* The inode number of /proc/PID/ns/pid outside any container */
-#define FIRST_PID_NAMESPACE	0xeffffffc
+#define PID_SEPARATORS	", \t\r\n"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT };
 
 static bool whole_machine, is_command, divert_output, never_ran;
+/* The arguments of -p, one pid in each, of --cgroup and of --unit */
+static struct strings pids, cgroups, units;
+/* The command's */
 static pid_t pid;
-static int pidfd = -1, start_pipe = -1;
+/* One for each of @pids. The first @nr_ended of those processes are known to have ended. */
+static int *pidfds;
+static size_t nr_ended;
+static int start_pipe = -1;
 /* The child writes to this pipe if it cannot run the command. */
 static int failure_pipe = -1;
 static sig_atomic_t nr_signals;
 static struct sigaction old_actions[ARRAY_SIZE(stop_signals)];
 
-/* @option is 'p', with a pid as its @argument, or 'a'. */
-void target_option(int option, const char *argument)
+/* pidof, pgrep and ps each make their lists in another way. */
+static void add_pids(const char *list)
 {
+	char *copy = format("%s", list), *rest = copy, *word;
+	size_t before = pids.count;
 	u64 number;
 
-	if (pid || whole_machine)
-		bad_usage("choose one of -p, -a and a command");
+	while ((word = strsep(&rest, PID_SEPARATORS))) {
+		if (!*word)
+			continue;
+		if (!parse_number(word, 1, INT32_MAX, &number))
+			bad_usage("'%s' is not a pid", word);
+		strings_add(&pids, format("%llu", number));
+	}
+	if (pids.count == before)
+		bad_usage("'%s' is not a pid", list);
+	free(copy);
+}
 
+/* @option is 'p', 'a', OPTION_CGROUP or OPTION_UNIT. */
+void target_option(int option, const char *argument)
+{
 	if (option == 'a')
 		whole_machine = true;
-	else if (parse_number(argument, 1, INT32_MAX, &number))
-		pid = number;
+	else if (option == 'p')
+		add_pids(argument);
 	else
-		bad_usage("'%s' is not a pid", argument);
+		strings_add(option == OPTION_UNIT ? &units : &cgroups, format("%s", argument));
 }
 
 static void note_signal(int signal, siginfo_t *info, void *context)
@@ -148,25 +167,54 @@ static void fork_command(char **command)
 	free(program);
 }
 
+static void open_processes(void)
+{
+	size_t i;
+
+	pidfds = zalloc(pids.count * sizeof(*pidfds));
+	for (i = 0; i < pids.count; i++) {
+		pidfds[i] = syscall(SYS_pidfd_open, atoi(pids.items[i]), 0);
+		if (pidfds[i] < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
+			die("cannot watch %zu processes: %m. Name their parent", pids.count);
+		if (pidfds[i] < 0)
+			die("there is no process %s. For a thread, give its process's pid",
+			    pids.items[i]);
+	}
+}
+
+/* Afterwards @cgroups has the kernel's paths, and those of @units too. */
+static void find_cgroups(void)
+{
+	struct strings found = { };
+	size_t i;
+
+	for (i = 0; i < cgroups.count; i++)
+		strings_add(&found, cgroup_of_path(cgroups.items[i]));
+	for (i = 0; i < units.count; i++)
+		strings_add(&found, cgroup_of_unit(units.items[i]));
+	strings_free(&cgroups);
+	cgroups = found;
+}
+
 /* Call this after parsing the options, and before opening anything. @command can be empty. */
 void target_prepare(char **command)
 {
-	struct stat namespace;
+	bool attaches = pids.count || cgroups.count || units.count;
+	u64 number;
 
-	if (!!*command + !!pid + whole_machine != 1)
-		bad_usage("choose one of -p PID, -a and -- COMMAND");
+	if (pids.count && *command && parse_number(*command, 1, INT32_MAX, &number))
+		bad_usage("put commas between the pids of -p, or quotes around them");
+	if (!!*command + attaches + whole_machine != 1)
+		bad_usage("choose one of -a, -- COMMAND, and any of -p PID, --cgroup and --unit");
 
 	failure_status = EXIT_OWN_FAILURE;
 	kernel_check();
-	if (!stat("/proc/self/ns/pid", &namespace) && namespace.st_ino != FIRST_PID_NAMESPACE)
-		die("the kernel's filters do not know a container's pids. Run it on the host");
-
-	if (*command)
+	find_cgroups();
+	if (*command) {
 		fork_command(command);
-
-	pidfd = pid ? syscall(SYS_pidfd_open, pid, 0) : -1;
-	if (pid && pidfd < 0)
-		die("there is no process %d. For a thread, give its process's pid", pid);
+		strings_add(&pids, format("%d", pid));
+	}
+	open_processes();
 }
 
 bool target_is_command(void)
@@ -180,55 +228,96 @@ bool target_is_machine(void)
 }
 
 static void add_pid(struct instance *instance, const char *functions, const char *events,
-		    const char *pids)
+		    const char *list)
 {
-	instance_set(instance, functions, pids);
-	instance_set(instance, events, pids);
+	instance_set(instance, functions, list);
+	instance_set(instance, events, list);
+}
+
+static void follow_forks(struct instance *instance, const char *on)
+{
+	instance_set(instance, "options/function-fork", on);
+	instance_set(instance, "options/event-fork", on);
 }
 
 static char *threads_of_target(void)
 {
-	char *path = format("/proc/%d/task", pid);
-	DIR *dir = opendir(path);
 	struct dirent *entry;
 	struct text list;
+	char *path;
+	DIR *dir;
+	size_t i;
 
-	fprintf(text_open(&list), "%d", pid);
-	while (dir && (entry = readdir(dir))) {
-		if (entry->d_name[0] != '.')
-			fprintf(list.file, "\n%s", entry->d_name);
+	text_open(&list);
+	for (i = 0; i < pids.count; i++) {
+		fprintf(list.file, " %s", pids.items[i]);
+		path = format("/proc/%s/task", pids.items[i]);
+		dir = opendir(path);
+		while (dir && (entry = readdir(dir))) {
+			if (entry->d_name[0] != '.')
+				fprintf(list.file, "\n%s", entry->d_name);
+		}
+		if (dir)
+			closedir(dir);
+		free(path);
 	}
-	if (dir)
-		closedir(dir);
-	free(path);
 	return text_close(&list);
+}
+
+/* For a kernel from older fgraph patches, which has only the lists of single tasks. */
+static void follow_by_pid_lists(struct instance *instance)
+{
+	char *threads, *again;
+
+	if (cgroups.count)
+		die("this kernel cannot follow a cgroup: it is from older fgraph patches. Use -p");
+	if (!is_command)
+		message("this kernel is from older fgraph patches, so existing children are left out");
+
+	follow_forks(instance, "1");
+	threads = threads_of_target();
+	add_pid(instance, "set_ftrace_pid", "set_event_pid", threads);
+
+	/* Look again, for threads that began before their parents were in the filter. */
+	again = threads_of_target();
+	if (strcmp(threads, again))
+		add_pid(instance, "set_ftrace_pid", "set_event_pid", again);
+	free(again);
+	free(threads);
+}
+
+static void follow_tasks(struct instance *instance)
+{
+	struct text lines;
+	size_t i;
+
+	text_open(&lines);
+	for (i = 0; i < pids.count; i++)
+		fprintf(lines.file, "%s\n", pids.items[i]);
+	/* The slash makes the root a path, and keeps a space at the end of a name. */
+	for (i = 0; i < cgroups.count; i++)
+		fprintf(lines.file, "%s/\n", cgroups.items[i]);
+	instance_set(instance, "set_trace_tasks", text_close(&lines));
+	free(lines.bytes);
 }
 
 /* Set @instance's pid filters. */
 void target_follow(struct instance *instance)
 {
-	char *pids, *again;
+	char *self = format("%d", pids_self());
 
-	if (whole_machine) {
-		pids = format("%d", getpid());
-		add_pid(instance, "set_ftrace_notrace_pid", "set_event_notrace_pid", pids);
-		instance_set(instance, "options/function-fork", "0");
-		instance_set(instance, "options/event-fork", "0");
-		free(pids);
+	follow_forks(instance, "0");
+	/* We can be in one of the cgroups, or a child of one of the processes. */
+	if (!is_command)
+		add_pid(instance, "set_ftrace_notrace_pid", "set_event_notrace_pid", self);
+	free(self);
+
+	if (whole_machine)
 		return;
-	}
-
-	instance_set(instance, "options/function-fork", "1");
-	instance_set(instance, "options/event-fork", "1");
-	pids = threads_of_target();
-	add_pid(instance, "set_ftrace_pid", "set_event_pid", pids);
-
-	/* Look again, for threads that began before their parents were in the filter. */
-	again = threads_of_target();
-	if (strcmp(pids, again))
-		add_pid(instance, "set_ftrace_pid", "set_event_pid", again);
-	free(again);
-	free(pids);
+	if (instance_has(instance, "set_trace_tasks"))
+		follow_tasks(instance);
+	else
+		follow_by_pid_lists(instance);
 }
 
 /* Let the command run. Call this once tracing is on. */
@@ -250,11 +339,20 @@ void target_start(void)
 /* Wait, but only until @fd can be read. Returns whether to go on tracing. */
 bool target_wait_for(int fd, unsigned int milliseconds)
 {
-	struct pollfd fds[] = { { .fd = pidfd, .events = POLLIN }, { .fd = fd, .events = POLLIN } };
+	/* A cgroup never ends, since it can be made anew. */
+	bool can_end = pids.count && !cgroups.count;
+	struct pollfd fds[] = {
+		{ .fd = can_end ? pidfds[nr_ended] : -1, .events = POLLIN },
+		{ .fd = fd, .events = POLLIN },
+	};
 
-	poll(fds, ARRAY_SIZE(fds), milliseconds);
+	while (poll(fds, ARRAY_SIZE(fds), milliseconds) > 0 && fds[0].revents) {
+		if (nr_ended + 1 == pids.count)
+			return false;
+		fds[0].fd = pidfds[++nr_ended];
+	}
 	/* The first signal goes to the command. Keep tracing, to see how it reacts. */
-	return !fds[0].revents && __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) <= is_command;
+	return __atomic_load_n(&nr_signals, __ATOMIC_RELAXED) <= is_command;
 }
 
 /* Returns whether to go on tracing. */
@@ -266,9 +364,9 @@ bool target_wait(unsigned int milliseconds)
 /* Whether there is a command, and target_finish() would not have to wait for it. */
 bool target_has_ended(void)
 {
-	struct pollfd ended = { .fd = pidfd, .events = POLLIN };
+	struct pollfd ended = { .fd = is_command ? pidfds[0] : -1, .events = POLLIN };
 
-	return is_command && poll(&ended, 1, 0) > 0;
+	return poll(&ended, 1, 0) > 0;
 }
 
 /* Once tracing has ended: whether the command could not even be started. */
@@ -280,41 +378,54 @@ bool target_never_ran(void)
 	return never_ran;
 }
 
-/* "NAME-PID" from a process's stat file, or NULL if it has ended or is only a thread. */
-static char *living_process(const char *number)
+/* A process's stat file, or NULL. /proc can be that of an outer pid namespace. */
+static char *read_stat(int pidfd)
 {
-	char *path = format("/proc/%s/stat", number), *text = read_file(path, NULL);
+	char *path = format("/proc/self/fdinfo/%d", pidfd), *info = read_file(path, NULL);
+	char *line = info ? strstr(info, "\nPid:") : NULL, *text;
+
+	free(path);
+	path = format("/proc/%d/stat", line ? atoi(line + strlen("\nPid:")) : 0);
+	text = read_file(path, NULL);
+	free(path);
+	free(info);
+	return text;
+}
+
+/* "NAME-PID", with the pid that -p would take; or NULL if it has ended or is only a thread. */
+static char *living_process(int host)
+{
+	int local = pids_local(host), fd = syscall(SYS_pidfd_open, local, 0);
+	char *text = fd < 0 ? NULL : read_stat(fd);
 	char *open = text ? strchr(text, '(') : NULL, *end = open ? strrchr(open, ')') : NULL;
-	int fd = syscall(SYS_pidfd_open, atoi(number), 0);
 	char *name = NULL, *task = NULL;
 
-	if (fd >= 0 && end && end[1] && !strchr("ZX", end[2])) {
+	if (end && end[1] && !strchr("ZX", end[2])) {
 		name = printable(open + 1, end - open - 1);
-		task = format("%s-%s", name, number);
+		task = format("%s-%d", name, local);
 	}
 	if (fd >= 0)
 		close(fd);
 	free(name);
 	free(text);
-	free(path);
 	return task;
 }
 
 /* Add to @tasks the processes that have outlived the command. @instance's filter has them. */
 void target_survivors(struct instance *instance, struct strings *tasks)
 {
-	char *pids, *rest, *line, *task;
+	char *list, *rest, *line, *task;
 
 	if (!target_has_ended())
 		return;
 
-	pids = instance_read(instance, "set_ftrace_pid");
-	for (rest = pids; (line = strsep(&rest, "\n"));) {
-		task = atoi(line) > 0 ? living_process(line) : NULL;
+	list = instance_read(instance, "set_ftrace_pid");
+	for (rest = list; (line = strsep(&rest, "\n"));) {
+		task = atoi(line) > 0 ? living_process(atoi(line)) : NULL;
 		if (task)
 			strings_add(tasks, task);
 	}
-	free(pids);
+	free(list);
 }
 
 /* Waits for a command that is still running, and returns the exit status. */

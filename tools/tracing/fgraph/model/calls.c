@@ -58,12 +58,16 @@ const char *task_name(struct trace *trace, struct task *task)
 	return task->pid ? map_get(&trace->comms, task->pid) ?: "<...>" : "<idle>";
 }
 
-/* As "sh-123" */
+/* As "sh-123", or "sh-123 (pid 7 in its container)" */
 void task_print(struct trace *trace, FILE *out, struct task *task)
 {
+	const int *own = map_get(&trace->own_pids, task->pid);
+
 	fputs(task_name(trace, task), out);
 	if (task->pid < FIRST_UNKNOWN_PID)
 		fprintf(out, "-%d", task->pid);
+	if (own)
+		fprintf(out, " (pid %d in its container)", *own);
 }
 
 static void note_interrupt(struct task *task, struct call *call)

@@ -40,6 +40,7 @@ struct walk {
  * @kind: a failure, or only a note
  * @flags: %FAILURE_LIGHT and the like
  * @pid: of the task
+ * @pids: all its numbers, if they are known
  * @error: positive; 0 if seccomp answered with a signal
  * @calls: how many system calls the task had begun; 0 if that is not known
  * @start: of the call, by the trace's clock; all the times are in nanoseconds
@@ -65,6 +66,7 @@ struct failure {
 	enum failure_kind	kind;
 	unsigned int		flags;
 	int			pid;
+	struct task_pids	pids;
 	int			error;
 	u32			calls;
 	u64			start;

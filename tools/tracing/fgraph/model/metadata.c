@@ -114,6 +114,14 @@ void trace_add_comms(struct trace *trace, char *text)
 	}
 }
 
+void trace_add_own_pid(struct trace *trace, int host, int own)
+{
+	void **place = map_place(&trace->own_pids, host);
+
+	*place = *place ?: zalloc(sizeof(own));
+	*(int *)*place = own;
+}
+
 /* saved_cmdlines keeps few names, but each task's is in its sched_switch. */
 void trace_note_switch(struct trace *trace, const struct record *record)
 {

@@ -53,6 +53,18 @@ struct symbol {
 	const char	*module;	/* "" for the kernel */
 };
 
+/**
+ * struct task_pids - a task's numbers. Outside a container only @host is set.
+ * @host: in the first pid namespace, which is what records have
+ * @own: in its own namespace
+ * @local: in fgraph's; 0 if it has none there
+ */
+struct task_pids {
+	int	host;
+	int	own;
+	int	local;
+};
+
 /* A place in a record; of size 0 if the event has no such field */
 struct field {
 	unsigned int	offset;
@@ -182,6 +194,7 @@ struct losses {
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
  * @comms: printable names, by pid
+ * @own_pids: for each task in a container, its pid there as an int; by pid
  * @streams: of all buffers
  * @nr_streams: entries in @streams
  * @losses: what is known to be lost so far
@@ -205,6 +218,7 @@ struct trace {
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
 	struct map	comms;
+	struct map	own_pids;
 	struct stream	*streams;
 	size_t		nr_streams;
 	struct losses	losses;
@@ -236,6 +250,7 @@ bool clock_may_be_shorter(const struct clock *clock, u64 ticks, u64 duration);
 void trace_add_page_format(struct trace *trace, const char *text);
 void trace_add_format(struct trace *trace, const char *text);
 void trace_add_comms(struct trace *trace, char *text);
+void trace_add_own_pid(struct trace *trace, int host, int own);
 void trace_note_switch(struct trace *trace, const struct record *record);
 void trace_add_stats(struct trace *trace, const char *text);
 char *trace_losses(const struct trace *trace);

@@ -120,6 +120,10 @@ void finding_print_json(const struct finding_style *style, const struct finding 
 	print_checks(out, failure);
 	print_flag(out, "folded", verdict->rank == RANK_FOLDED);
 	print_text(out, "routine", routine_name(verdict->routine));
+	if (failure->pids.own)
+		fprintf(out, ", \"container_pid\": %d", failure->pids.own);
+	else
+		print_text(out, "container_pid", NULL);
 	putc('}', out);
 
 	strings_free(&others);

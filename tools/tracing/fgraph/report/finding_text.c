@@ -30,6 +30,18 @@ static void print_heading(FILE *out, const struct finding *finding)
 	putc('\n', out);
 }
 
+static void print_pids(FILE *out, const struct task_pids *pids)
+{
+	struct text row;
+
+	fprintf(text_open(&row), "%d in its container, ", pids->own);
+	if (pids->local && pids->local != pids->own && pids->local != pids->host)
+		fprintf(row.file, "%d here, ", pids->local);
+	fprintf(row.file, "%d on the host", pids->host);
+	print_row(out, "pid", text_close(&row));
+	free(row.bytes);
+}
+
 static void print_time(FILE *out, u64 date)
 {
 	time_t seconds = date / 1000000000;
@@ -91,6 +103,8 @@ void finding_print(const struct finding_style *style, const struct finding *find
 	FILE *out = style->out;
 
 	print_heading(out, finding);
+	if (failure->pids.own)
+		print_pids(out, &failure->pids);
 	if (style->with_time)
 		print_time(out, failure->date);
 	print_rows(out, "also", &others);

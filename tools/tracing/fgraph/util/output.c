@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * An output file is written under another name, and takes the old one's place
- * only when it is whole. Until then, ending in any way removes it.
+ * An output file is written without a name, and takes the old one's place only when it is
+ * whole. Where the file system cannot do that it has another name, and only SIGKILL leaves it.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +12,9 @@
 #include "util.h"
 
 static const char *shown_path = "the output";
-static char *final_path;
 /* NULL for a device or a pipe, which is written directly */
+static char *final_path;
+/* NULL while the file has no name */
 static char *temp_path;
 
 static __noreturn void cannot_write(void)
@@ -48,6 +49,43 @@ static FILE *create(char *template)
 	return file;
 }
 
+static char *directory_of(const char *path)
+{
+	return format("%.*s.", (int)(base_name(path) - path), path);
+}
+
+/* NULL if the file system cannot, or for any other reason, which create() will then give. */
+static FILE *create_nameless(const char *beside)
+{
+	char *directory = directory_of(beside);
+	int fd = open(directory, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+
+	free(directory);
+	return fd < 0 ? NULL : fdopen(fd, "w+");
+}
+
+/* A link cannot replace a file, so then the new one gets temp_path for a moment. */
+static bool give_name(FILE *file)
+{
+	char *source = format("/proc/self/fd/%d", fileno(file));
+	char *directory = directory_of(final_path);
+	bool done = !linkat(AT_FDCWD, source, AT_FDCWD, final_path, AT_SYMLINK_FOLLOW);
+	unsigned int attempt = 0;
+	char *path;
+
+	while (!done && errno == EEXIST) {
+		path = format("%s/fgraph-%d.%u", directory, getpid(), attempt++);
+		done = !linkat(AT_FDCWD, source, AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+		if (done)
+			temp_path = path;
+		else
+			free(path);
+	}
+	free(directory);
+	free(source);
+	return done;
+}
+
 /* Whether output_open() would write where the standard output goes, and not to a terminal. */
 bool output_is_stdout(const char *path)
 {
@@ -78,8 +116,10 @@ FILE *output_open(const char *path)
 		return file;
 	}
 
-	final_path = realpath(path, NULL) ?: format("%s", path);
-	temp_path = format("%s.XXXXXX", final_path);
+	final_path = realpath(path, NULL);
+	if (!final_path && (errno == ENAMETOOLONG || !*path))
+		cannot_write();
+	final_path = final_path ?: format("%s", path);
 	atexit(remove_temp);
 	for (i = 0; i < ARRAY_SIZE(signals); i++) {
 		if (!sigaction(signals[i], NULL, &old) && old.sa_handler == SIG_DFL)
@@ -87,7 +127,11 @@ FILE *output_open(const char *path)
 	}
 
 	/* Only its owner can read a new file, since a trace holds kernel addresses. */
-	file = create(temp_path);
+	file = access("/proc/self/fd", X_OK) ? NULL : create_nameless(final_path);
+	if (!file) {
+		temp_path = format("%s.XXXXXX", final_path);
+		file = create(temp_path);
+	}
 	if (!stat(path, &status))
 		fchmod(fileno(file), status.st_mode & 0777);
 	return file;
@@ -98,9 +142,12 @@ FILE *output_scratch(void)
 {
 	char *path = final_path ? format("%s.XXXXXX", final_path) :
 				  format("%s/fgraph.XXXXXX", getenv("TMPDIR") ?: "/tmp");
-	FILE *file = create(path);
+	FILE *file = create_nameless(path);
 
-	unlink(path);
+	if (!file) {
+		file = create(path);
+		unlink(path);
+	}
 	free(path);
 	return file;
 }
@@ -120,7 +167,8 @@ void output_flush(FILE *file)
 
 void output_commit(FILE *file)
 {
-	if (fflush(file) || ferror(file) || (temp_path && fsync(fileno(file))) ||
+	if (fflush(file) || ferror(file) || (final_path && fsync(fileno(file))) ||
+	    (final_path && !temp_path && !give_name(file)) ||
 	    (file != stdout && fclose(file)) || (temp_path && rename(temp_path, final_path)))
 		cannot_write();
 	if (temp_path)
