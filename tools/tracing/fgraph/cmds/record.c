@@ -118,6 +118,7 @@ static bool save_all_cpus(struct instance *instance, void *page, bool last)
 
 	for (cpu = 0; cpu < instance->nr_cpus; cpu++)
 		more |= save_pages(instance, cpu, page, last);
+	modules_collect();
 	progress("%llu MiB recorded", pages_saved * trace.page_size >> 20);
 	return more;
 }
@@ -206,6 +207,7 @@ int command_record(int argc, char **argv)
 	target_prepare(argv + optind);
 	out = output_open(output_path);
 	trace_init_live(&trace);
+	trace_load_symbols(&trace);
 
 	target_catch_signals();
 	record_pages();

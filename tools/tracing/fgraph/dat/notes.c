@@ -7,6 +7,7 @@
  *	fgraph-notes 1
  *	end STAMP
  *	pid HOST OWN				(a task in a container)
+ *	load STAMP START SIZE START SIZE	(a module; see model/loads.c)
  *	type ADDRESS KIND SIZE
  *	enumerator ADDRESS VALUE NAME
  *
@@ -28,6 +29,18 @@ static void write_own_pids(FILE *out, struct trace *trace)
 		fprintf(out, "pid %llx %x\n", slots[cursor - 1].key, *own);
 }
 
+static void write_loads(FILE *out, struct trace *trace)
+{
+	const struct load *load;
+	size_t i;
+
+	for (i = 0; i < trace->nr_loads; i++) {
+		load = &trace->loads[i];
+		fprintf(out, "load %llx %llx %llx %llx %llx\n", load->time, load->parts[0].start,
+			load->parts[0].size, load->parts[1].start, load->parts[1].size);
+	}
+}
+
 void notes_write(struct trace *trace, FILE *out)
 {
 	struct function *function;
@@ -37,6 +50,7 @@ void notes_write(struct trace *trace, FILE *out)
 	fprintf(out, NOTES_HEADING "%d\n", NOTES_VERSION);
 	fprintf(out, "end %llx\n", trace_clock(trace, 0)->end);
 	write_own_pids(out, trace);
+	write_loads(out, trace);
 	while ((function = map_next(&trace->functions, &cursor))) {
 		if (function->kind != VALUE_UNKNOWN)
 			fprintf(out, "type %llx %s %x\n", function->address,
@@ -79,6 +93,18 @@ static void read_own_pid(struct trace *trace, char *line)
 	trace_add_own_pid(trace, host, next_number(&line) & INT32_MAX);
 }
 
+static void read_load(struct trace *trace, char *line)
+{
+	struct load load = { .time = next_number(&line) };
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(load.parts); i++) {
+		load.parts[i].start = next_number(&line);
+		load.parts[i].size = next_number(&line);
+	}
+	trace_add_load(trace, &load);
+}
+
 /* Parse an option of statistics, ours or not. The symbols must be loaded. Modifies @text. */
 void notes_read(struct trace *trace, char *text)
 {
@@ -100,6 +126,8 @@ void notes_read(struct trace *trace, char *text)
 			trace_clock(trace, 0)->end = next_number(&line);
 		} else if (!strcmp(word, "pid")) {
 			read_own_pid(trace, line);
+		} else if (!strcmp(word, "load")) {
+			read_load(trace, line);
 		} else if (!strcmp(word, "type")) {
 			function = trace_function(trace, next_number(&line));
 			read_type(trace, function, line);

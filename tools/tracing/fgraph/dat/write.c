@@ -63,13 +63,64 @@ static void put_symbol(FILE *out, const struct symbol *symbol)
 	fprintf(out, *symbol->module ? "\t[%s]\n" : "%s\n", symbol->module);
 }
 
+/*
+ * trace-cmd knows neither aliases nor loads. So give it each such symbol at its real address too,
+ * and where several had one address, all their names as "f|g".
+ */
+static void put_real_symbols(FILE *out, struct trace *trace)
+{
+	struct function *function;
+	struct symbol *symbol;
+	struct map real = { };
+	size_t cursor = 0;
+	void **place;
+	char *names;
+	u64 address;
+
+	while ((function = map_next(&trace->functions, &cursor))) {
+		address = real_address(function->symbol ? function->symbol->address : 0);
+		if (!address || address == function->symbol->address)
+			continue;
+
+		place = map_place(&real, address);
+		symbol = *place ?: zalloc(sizeof(*symbol));
+		if (!*place) {
+			*symbol = *function->symbol;
+			symbol->address = address;
+			symbol->name = format("%s", symbol->name);
+		} else if (!has_word(symbol->name, function->symbol->name)) {
+			names = format("%s|%s", symbol->name, function->symbol->name);
+			free((char *)symbol->name);
+			symbol->name = names;
+		}
+		*place = symbol;
+	}
+
+	for (cursor = 0; (symbol = map_next(&real, &cursor));) {
+		put_symbol(out, symbol);
+		free((char *)symbol->name);
+	}
+	map_free(&real, free);
+}
+
+/* Past the end of the last function */
+static u64 end_of_symbols(struct trace *trace)
+{
+	u64 last = 0;
+	size_t i;
+
+	for (i = 0; i < trace->nr_symbols; i++)
+		last = max(last, real_address(trace->symbols[i].address));
+	return last + 4096;
+}
+
 static void put_symbols(FILE *out, struct trace *trace)
 {
 	struct function *function;
 	size_t cursor = 0;
 	struct text text;
 
-	text_open(&text);
+	put_real_symbols(text_open(&text), trace);
 	while ((function = map_next(&trace->functions, &cursor))) {
 		if (function->symbol)
 			put_symbol(text.file, function->symbol);
@@ -77,7 +128,7 @@ static void put_symbols(FILE *out, struct trace *trace)
 	/* trace-cmd takes a function to end where the next begins. */
 	if (trace->nr_symbols)
 		put_symbol(text.file, &(struct symbol){
-			trace->symbols[trace->nr_symbols - 1].address + 4096, "_end_of_symbols", ""
+			end_of_symbols(trace), "_end_of_symbols", ""
 		});
 	put_sized(out, text_close(&text), 4);
 }

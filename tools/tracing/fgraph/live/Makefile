@@ -5,6 +5,7 @@ objects += live/btf.o
 objects += live/cgroup.o
 objects += live/instance.o
 objects += live/messages.o
+objects += live/modules.o
 objects += live/pids.o
 objects += live/reader.o
 objects += live/source.o

@@ -18,6 +18,24 @@ struct unit {
 	struct map	symbols;	/* by the same */
 };
 
+/* By the hash of the module's name */
+static struct map units;
+
+/* A module of that name has been loaded, and may be another build. */
+void btf_forget_module(const char *module)
+{
+	struct unit *unit = *module ? map_get(&units, hash_text(0, module)) : NULL;
+
+	if (!unit)
+		return;
+
+	*map_place(&units, hash_text(0, module)) = NULL;
+	btf__free(unit->btf);
+	map_free(&unit->functions, NULL);
+	map_free(&unit->symbols, NULL);
+	free(unit);
+}
+
 /* The value, in either map, of a name that stands for two things */
 static char ambiguous;
 
@@ -40,7 +58,6 @@ static void add_symbol(struct unit *unit, const struct symbol *symbol)
 
 static struct unit *unit_of(struct trace *trace, const char *module)
 {
-	static struct map units;
 	struct unit *unit = map_get(&units, hash_text(0, module));
 	const struct btf_type *type;
 	struct btf *base;

@@ -340,35 +340,3 @@ void trace_init_live(struct trace *trace)
 		free(text);
 	}
 }
-
-/* Read kallsyms again if the loaded modules have changed. */
-static void reload_symbols(struct trace *trace)
-{
-	static u64 known;
-	char *modules = read_file("/proc/modules", NULL), *rest = modules, *line;
-	u64 hash = 1;
-
-	/* Hash only each module's name and address, since its use count keeps changing. */
-	while ((line = strsep(&rest, "\n")) && *line) {
-		hash = hash_text(hash, strstr(line, " 0x") ?: "");
-		hash = hash_text(hash, strsep(&line, " "));
-	}
-	free(modules);
-	if (hash == known)
-		return;
-
-	known = hash;
-	free(trace->symbols);
-	free(trace->kallsyms);
-	trace->symbols = NULL;
-	trace->nr_symbols = 0;
-	trace_set_symbols(trace, read_file("/proc/kallsyms", NULL) ?: zalloc(1));
-}
-
-void trace_load_symbols(struct trace *trace)
-{
-	trace->reload_symbols = reload_symbols;
-	reload_symbols(trace);
-	if (!trace->nr_symbols)
-		message("/proc/kallsyms hides the addresses. Try 'sysctl kernel.kptr_restrict=1'");
-}

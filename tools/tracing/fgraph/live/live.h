@@ -42,7 +42,11 @@ bool got_page(int size, unsigned int cpu);
 void instance_open_pipe(struct instance *instance);
 void instance_add_stats(struct instance *instance, struct trace *trace, struct strings *texts);
 void trace_init_live(struct trace *trace);
+
+/* modules.c */
 void trace_load_symbols(struct trace *trace);
+void modules_collect(void);
+void modules_update(void);
 
 /* One moment, in nanoseconds: by the trace's clock, and since the epoch */
 struct now {
@@ -92,6 +96,7 @@ void target_survivors(struct instance *instance, struct strings *tasks);
 int target_finish(void);
 
 /* btf.c */
+void btf_forget_module(const char *module);
 void describe_from_btf(struct trace *trace, struct function *function);
 
 /* source.c */

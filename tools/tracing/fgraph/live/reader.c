@@ -39,7 +39,10 @@ void reader_start(struct instance *instance, struct trace *trace)
 	}
 }
 
-/* All records from before the time that this returns are in @instance's buffers. */
+/*
+ * All records from before the time that this returns are in @instance's buffers, and the
+ * modules that they name are known.
+ */
 struct now reader_now(struct instance *instance)
 {
 	char *stats = instance_read(instance, "per_cpu/cpu0/stats");
@@ -55,5 +58,6 @@ struct now reader_now(struct instance *instance)
 	now.time = strtoull(seconds + strlen("now ts:"), &micros, 10) * 1000000;
 	now.time = (now.time + strtoull(micros + !!*micros, NULL, 10)) * 1000;
 	free(stats);
+	modules_update();
 	return now;
 }

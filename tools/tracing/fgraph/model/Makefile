@@ -11,6 +11,7 @@ objects += model/failure.o
 objects += model/findings.o
 objects += model/functions.o
 objects += model/judge.o
+objects += model/loads.o
 objects += model/metadata.o
 objects += model/pages.o
 objects += model/routine.o

@@ -51,6 +51,11 @@ void trace_set_symbols(struct trace *trace, char *kallsyms)
 			address, name, rest ? strsep(&rest, "]") : ""
 		};
 	}
+	trace_sort_symbols(trace);
+}
+
+void trace_sort_symbols(struct trace *trace)
+{
 	if (trace->nr_symbols)
 		qsort(trace->symbols, trace->nr_symbols, sizeof(struct symbol), compare_symbols);
 }
@@ -113,8 +118,10 @@ static struct function *function_at(struct trace *trace, u64 address, u64 reach)
 		trace->reload_symbols(trace);
 	symbol = symbol_at(trace, address, reach);
 	function->symbol = symbol ? copy_symbol(symbol) : NULL;
-	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
-					    format("0x%llx", address);
+	if (symbol)
+		function->name = printable(symbol->name, MAX_NAME);
+	else
+		function->name = format("0x%llx", trace->nr_loads ? real_address(address) : address);
 	function->edge = edge_of(function->name);
 	if (trace->describe && function->symbol)
 		trace->describe(trace, function);
@@ -124,13 +131,13 @@ static struct function *function_at(struct trace *trace, u64 address, u64 reach)
 /* The function whose call site is at @address. */
 struct function *trace_function(struct trace *trace, u64 address)
 {
-	return function_at(trace, address, SITE_REACH);
+	return function_at(trace, trace_alias(trace, address), SITE_REACH);
 }
 
 /* The function that @address is anywhere in, as on a stack. */
 struct function *trace_function_around(struct trace *trace, u64 address)
 {
-	return function_at(trace, address, FUNCTION_REACH);
+	return function_at(trace, trace_alias(trace, address), FUNCTION_REACH);
 }
 
 /* For a trace that has names and no addresses. The function is given a made-up one. */

@@ -179,6 +179,7 @@ bool trace_next(struct trace *trace, u64 until, struct record *record)
 		.type = trace_number(trace, oldest->data, 2), .flags = oldest->data[2],
 		.pid = trace_number(trace, oldest->data + 4, 4) & INT32_MAX,
 	};
+	trace->now = oldest->time;
 	record->is_next = record->pid == oldest->pid && !oldest->in_gap;
 	trace->open_gaps -= oldest->in_gap;
 	trace->gap_edges += oldest->in_gap;

@@ -26,7 +26,7 @@ enum edge {
 
 /**
  * struct function - a traced function, known by its call site
- * @address: of the site
+ * @address: of the site; an alias in a module that came during the trace
  * @name: printable; the address if there is no symbol
  * @symbol: a copy of its own; NULL if there is none
  * @kind: of its result
@@ -51,6 +51,15 @@ struct symbol {
 	u64		address;
 	const char	*name;
 	const char	*module;	/* "" for the kernel */
+};
+
+/* A module that came at @time, with its code and its init code; see loads.c */
+struct load {
+	u64	time;
+	struct {
+		u64	start;
+		u64	size;
+	}	parts[2];
 };
 
 /**
@@ -191,6 +200,12 @@ struct losses {
  * @nr_symbols: entries in @symbols
  * @kallsyms: the text that the symbols' strings point into
  * @reload_symbols: if not NULL, reads them again if there may be more
+ * @loads: the modules that came during the trace, oldest first
+ * @nr_loads: entries in @loads
+ * @loads_start: their lowest address
+ * @loads_last: and their highest
+ * @has_unknown_loads: the symbols of some are not known
+ * @now: the time of the record that was read last
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
  * @comms: printable names, by pid
@@ -215,6 +230,12 @@ struct trace {
 	size_t		nr_symbols;
 	char		*kallsyms;
 	void		(*reload_symbols)(struct trace *trace);
+	struct load	*loads;
+	size_t		nr_loads;
+	u64		loads_start;
+	u64		loads_last;
+	bool		has_unknown_loads;
+	u64		now;
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
 	struct map	comms;
@@ -255,7 +276,14 @@ void trace_note_switch(struct trace *trace, const struct record *record);
 void trace_add_stats(struct trace *trace, const char *text);
 char *trace_losses(const struct trace *trace);
 
+/* loads.c */
+u64 real_address(u64 alias);
+u64 trace_alias(const struct trace *trace, u64 address);
+void trace_add_load(struct trace *trace, const struct load *load);
+const char *trace_read_load(struct trace *trace, char *text);
+
 /* functions.c */
+void trace_sort_symbols(struct trace *trace);
 extern const char * const value_kind_names[NR_VALUE_KINDS];
 void trace_set_symbols(struct trace *trace, char *kallsyms);
 struct function *trace_function(struct trace *trace, u64 address);

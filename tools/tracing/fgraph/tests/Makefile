@@ -3,6 +3,7 @@
 
 test_objects += tests/chains.o
 test_objects += tests/folding.o
+test_objects += tests/loads.o
 test_objects += tests/main.o
 test_objects += tests/ranking.o
 test_objects += tests/rows.o
