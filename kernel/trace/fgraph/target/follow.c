@@ -291,6 +291,7 @@ static void free_target(struct trace_target *target)
 static struct trace_target *alloc_target(struct trace_array *tr)
 {
 	struct trace_target *target = kzalloc(sizeof(*target), GFP_KERNEL);
+	struct cpu_refresh *refresh;
 	int cpu;
 
 	if (!target)
@@ -305,10 +306,11 @@ static struct trace_target *alloc_target(struct trace_array *tr)
 	target->tr = tr;
 	raw_spin_lock_init(&target->lock);
 	INIT_DELAYED_WORK(&target->retry, retry_work);
-	for_each_possible_cpu(cpu)
-		*per_cpu_ptr(target->refresh, cpu) = (struct cpu_refresh){
-			IRQ_WORK_INIT_HARD(refresh_work), tr
-		};
+	for_each_possible_cpu(cpu) {
+		refresh = per_cpu_ptr(target->refresh, cpu);
+		refresh->work = IRQ_WORK_INIT_HARD(refresh_work);
+		refresh->tr = tr;
+	}
 	return target;
 }
 

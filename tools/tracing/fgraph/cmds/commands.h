@@ -14,14 +14,9 @@ int command_report(int argc, char **argv);
 /* The short options that why and record share, for getopt_long() */
 #define COMMON_OPTIONS	"+p:ah"
 
-/* And the long ones, for a table of struct option */
-#define COMMON_LONG_OPTIONS					\
-	{ "pid", required_argument, NULL, 'p' },		\
-	{ "cgroup", required_argument, NULL, OPTION_CGROUP },	\
-	{ "unit", required_argument, NULL, OPTION_UNIT },	\
-	{ "all", no_argument, NULL, 'a' },			\
-	{ "help", no_argument, NULL, 'h' }
+struct option;
 
+const struct option *with_common_options(const struct option *own);
 void common_option(int option, const char *argument);
 __noreturn void show_help(void);
 

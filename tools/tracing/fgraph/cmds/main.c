@@ -14,6 +14,8 @@
  *
  *   cmds -> report, live, dat -> model -> util
  */
+#include <getopt.h>
+
 #include "../live/live.h"
 #include "commands.h"
 
@@ -70,6 +72,28 @@ void show_help(void)
 	fputs(help, stdout);
 	output_commit(stdout);
 	exit(EXIT_SUCCESS);
+}
+
+/* A command's @own table for getopt_long(), with the long options that all tracing ones share. */
+const struct option *with_common_options(const struct option *own)
+{
+	static const struct option common[] = {
+		{ "pid", required_argument, NULL, 'p' },
+		{ "cgroup", required_argument, NULL, OPTION_CGROUP },
+		{ "unit", required_argument, NULL, OPTION_UNIT },
+		{ "all", no_argument, NULL, 'a' },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	static struct option *all;
+	size_t count = 0;
+
+	while (own[count].name)
+		count++;
+	all = resize(all, count + ARRAY_SIZE(common), sizeof(*all));
+	memcpy(all, own, count * sizeof(*all));
+	memcpy(all + count, common, sizeof(common));
+	return all;
 }
 
 /* Handle one of COMMON_OPTIONS, or an option that getopt_long() has rejected. */

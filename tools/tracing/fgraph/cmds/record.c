@@ -29,15 +29,15 @@ static u64 pages_saved;
 
 static void parse_arguments(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option own[] = {
 		{ "output", required_argument, NULL, 'o' },
 		{ "graph", required_argument, NULL, 'g' },
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
-		COMMON_LONG_OPTIONS,
 		{ }
 	};
+	const struct option *options = with_common_options(own);
 	int option;
 	u64 number;
 

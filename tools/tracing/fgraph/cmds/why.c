@@ -22,7 +22,7 @@ static struct context context = { .log_has = kernel_log_has };
 
 static void parse_arguments(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option own[] = {
 		{ "errno", required_argument, NULL, 'e' },
 		{ "first", no_argument, NULL, '1' },
 		{ "full", no_argument, NULL, 'f' },
@@ -30,9 +30,9 @@ static void parse_arguments(int argc, char **argv)
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
 		{ "verbose", no_argument, NULL, 'v' },
-		COMMON_LONG_OPTIONS,
 		{ }
 	};
+	const struct option *options = with_common_options(own);
 	int option;
 
 	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:v", options, NULL)) != -1) {

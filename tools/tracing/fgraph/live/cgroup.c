@@ -41,9 +41,10 @@ static char *mountinfo_path(char *field)
 	int length;
 
 	for (; *from; from += length) {
-		length = 1;
-		byte = *from;
-		sscanf(from, "\\%3o%n", &byte, &length);
+		if (sscanf(from, "\\%3o%n", &byte, &length) != 1) {
+			byte = *from;
+			length = 1;
+		}
 		*to++ = byte;
 	}
 	*to = '\0';
@@ -147,7 +148,7 @@ char *cgroup_of_path(const char *argument)
 /* Returns the lines "PROPERTY=VALUE" of @unit, with a newline before each. */
 static char *ask_systemd(const char *unit)
 {
-	const char *words[] = {
+	const char * const words[] = {
 		"systemctl", "show", "--property=Id,LoadState,Slice,ControlGroup", "--", unit, NULL
 	};
 	posix_spawn_file_actions_t actions;
@@ -160,7 +161,7 @@ static char *ask_systemd(const char *unit)
 	if (pipe2(ends, O_CLOEXEC) || posix_spawn_file_actions_init(&actions) ||
 	    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO))
 		die("cannot run systemctl: %m");
-	errno = posix_spawnp(&child, words[0], &actions, NULL, (char **)words, environ);
+	errno = posix_spawnp(&child, words[0], &actions, NULL, (char * const *)words, environ);
 	if (errno)
 		die("--unit cannot run systemctl: %m. Use --cgroup");
 	posix_spawn_file_actions_destroy(&actions);

@@ -272,7 +272,7 @@ static void follow_by_pid_lists(struct instance *instance)
 	if (cgroups.count)
 		die("this kernel cannot follow a cgroup: it is from older fgraph patches. Use -p");
 	if (!is_command)
-		message("this kernel is from older fgraph patches, so existing children are left out");
+		message("existing children are left out: this kernel is from older fgraph patches");
 
 	follow_forks(instance, "1");
 	threads = threads_of_target();

@@ -118,10 +118,10 @@ static struct function *function_at(struct trace *trace, u64 address, u64 reach)
 		trace->reload_symbols(trace);
 	symbol = symbol_at(trace, address, reach);
 	function->symbol = symbol ? copy_symbol(symbol) : NULL;
-	if (symbol)
-		function->name = printable(symbol->name, MAX_NAME);
-	else
-		function->name = format("0x%llx", trace->nr_loads ? real_address(address) : address);
+	if (trace->nr_loads)
+		address = real_address(address);
+	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
+					    format("0x%llx", address);
 	function->edge = edge_of(function->name);
 	if (trace->describe && function->symbol)
 		trace->describe(trace, function);

@@ -125,7 +125,8 @@ static void add_symbols(struct trace *trace, char *lines)
 	for (i = 0; i < own.nr_symbols; i++) {
 		own.symbols[i].address = with_tag(own.symbols[i].address,
 						  TAG_OF(trace->nr_loads - 1));
-		trace->symbols = grow_array(trace->symbols, trace->nr_symbols, sizeof(*own.symbols));
+		trace->symbols = grow_array(trace->symbols, trace->nr_symbols,
+					    sizeof(struct symbol));
 		trace->symbols[trace->nr_symbols++] = own.symbols[i];
 	}
 	free(own.symbols);
@@ -139,11 +140,11 @@ const char *trace_read_load(struct trace *trace, char *text)
 {
 	char *line = strsep(&text, "\n");
 	struct load load = { };
-	int length = 0;
+	int length = 0, fields;
 
-	sscanf(line, "%*s %llu %llx %llx %llx %llx %n", &load.time, &load.parts[0].start,
-	       &load.parts[0].size, &load.parts[1].start, &load.parts[1].size, &length);
-	if (!length || !text || trace->nr_loads >= MAX_LOADS - 1) {
+	fields = sscanf(line, "%*s %llu %llx %llx %llx %llx %n", &load.time, &load.parts[0].start,
+			&load.parts[0].size, &load.parts[1].start, &load.parts[1].size, &length);
+	if (fields != 5 || !text || trace->nr_loads >= MAX_LOADS - 1) {
 		if (trace->nr_loads < MAX_LOADS)
 			add_unknown_load(trace, load.time);
 		make_room(trace, "");
