@@ -7,6 +7,7 @@
  * tasks get there does not matter.
  */
 #include <linux/cgroup.h>
+#include <linux/fgraph_gate.h>
 #include <linux/irq_work.h>
 #include <linux/pid_namespace.h>
 #include <linux/sched/signal.h>
@@ -94,8 +95,12 @@ static void refresh_this_cpu(struct trace_array *tr)
 	struct trace_array_cpu *data = this_cpu_ptr(tr->array_buffer.data);
 	bool ignored = trace_ignore_this_task(rcu_dereference_sched(tr->function_pids),
 					      rcu_dereference_sched(tr->function_no_pids), current);
+	bool was_ignored = !ftrace_trace_task(tr);
 
 	data->ftrace_ignore_pid = ignored ? FTRACE_PID_IGNORE : current->pid;
+	/* Not just this task's: we may have interrupted it as it was closing its gate. */
+	if (was_ignored && !ignored)
+		fgraph_open_all_gates();
 	data->ignore_pid = trace_ignore_this_task(rcu_dereference_sched(tr->filtered_pids),
 						  rcu_dereference_sched(tr->filtered_no_pids),
 						  current);
