@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What the scripts of the benchmark share.
 # shellcheck source=rig/lib.sh
-. "$(dirname "$0")/../rig/lib.sh"
+. "$(dirname "${BASH_SOURCE[0]}")/../rig/lib.sh" || exit
 . "$ROOT/rig/arch.sh"
 . "$ROOT/rig/vm/guest.sh"
 
@@ -20,6 +20,7 @@ bench_root() {
 	add_program "$1/bin" "$ROOT/bench/loop.c"
 	add_program "$1/bin" "$ROOT/tools/testing/selftests/ftrace/threads.c" -pthread
 	add_host_program "$1" strace
+	add_command "$1"
 	cp "$ROOT"/bench/*-job "$1/bin"
 	pack_root "$1"
 }

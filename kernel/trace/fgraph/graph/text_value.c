@@ -119,6 +119,15 @@ static bool print_string(struct trace_seq *s, const struct graph_detail *detail,
 	return false;
 }
 
+/* Only its name says that a number is an errno: a dfd of -100 is no ENETDOWN. */
+static bool is_plain_number(const struct func_arg *arg)
+{
+	static const char * const errors[] = { "err", "errno", "error", "rc", "ret", "retval" };
+
+	return arg->type.kind == VALUE_SIGNED &&
+	       match_string(errors, ARRAY_SIZE(errors), arg->name) < 0;
+}
+
 static void print_arg(struct trace_seq *s, const struct btf *btf, const struct func_arg *arg,
 		      const struct graph_detail *detail)
 {
@@ -137,11 +146,15 @@ static void print_arg(struct trace_seq *s, const struct btf *btf, const struct f
 							    second << 32 | value;
 	}
 
-	if (arg->type.kind != VALUE_STRING || !print_string(s, detail, arg->reg))
+	if (is_plain_number(arg))
+		trace_seq_printf(s, "%lld",
+				 sign_extend64(value, arg->type.size * BITS_PER_BYTE - 1));
+	else if (arg->type.kind != VALUE_STRING || !print_string(s, detail, arg->reg))
 		print_value(s, btf, arg->id, arg->type, value);
 }
 
-static void print_args(struct trace_seq *s, unsigned long site, const struct graph_detail *detail)
+static noinline void print_args(struct trace_seq *s, unsigned long site,
+				const struct graph_detail *detail)
 {
 	struct func_arg arg = { };
 	const struct btf *btf;
@@ -166,9 +179,13 @@ static void print_args(struct trace_seq *s, unsigned long site, const struct gra
 void trace_graph_print_args(struct trace_seq *s, unsigned long site,
 			    const struct graph_detail *detail)
 {
+	if (!detail || !detail->size || !detail->calltime) {
+		trace_graph_print_literal(s, "()");
+		return;
+	}
+
 	trace_seq_putc(s, '(');
-	if (detail && detail->size && detail->calltime)
-		print_args(s, site, detail);
+	print_args(s, site, detail);
 	trace_seq_putc(s, ')');
 }
 

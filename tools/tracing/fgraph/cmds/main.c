@@ -24,6 +24,7 @@
 static const char help[] =
 	"Usage: fgraph why [OPTION]... (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph record [OPTION]... -o FILE (-p PID | -a | -- COMMAND...)\n"
+	"       fgraph trace [OPTION]... (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph report FILE [OPTION]...\n"
 	"\n"
 	"why: show the system calls that fail, and the check in the kernel that refused each.\n"
@@ -31,19 +32,34 @@ static const char help[] =
 	"  -e, --errno ERRNO     only these: EINVAL,EIO or 22 or '!ENOENT'\n"
 	"      --first           stop at the first failure\n"
 	"      --full            show all that the call did\n"
+	"      --args            with the arguments of each function in that\n"
 	"      --light           hook no function: cheap enough to leave on\n"
 	"      --source VMLINUX  show the origin's lines that name the errno\n"
 	"  -v, --verbose         also show the routine failures that programs get over\n"
 	"      --json            print JSON\n"
 	"\n"
+	"trace: print system calls as strace does, without stopping the program.\n"
+	"  -e, --trace CALLS     only these: openat,read or %file or 'trace=!futex'\n"
+	"  -Z, --failed-only     only the calls that fail\n"
+	"  -o, --output FILE     instead of the standard output\n"
+	"  -s, --string-limit N  so many bytes of each buffer: 32, up to 1024\n"
+	"  -T, --syscall-times   show how long each call took\n"
+	"  -t, -tt, -ttt         show when it began\n"
+	"  -y                    show descriptors' paths\n"
+	"  -c, --summary-only    only count them; -C, --summary does both\n"
+	"  -f, --follow-forks    children are always followed; with -o, put the pid first\n"
+	"\n"
 	"record: write the kernel's calls to a trace.dat.\n"
 	"  -o, --output FILE     where\n"
+	"      --args            with their arguments\n"
+	"      --no-irqs         without those of hard interrupts\n"
 	"  -g, --graph FUNC      only FUNC and what it calls; a glob, and can be repeated\n"
 	"  -l, --limit GLOB      only these functions; can be repeated\n"
 	"  -D, --depth DEPTH     only so many calls deep\n"
 	"      --min-time TIME   only calls that take so long: 50us, 2.5ms, 1s\n"
+	"      --compact         smaller and cheaper records, which only fgraph shows as calls\n"
 	"\n"
-	"Both trace a command, which gives them its exit status, or until Ctrl-C:\n"
+	"These trace a command, which gives them its exit status, or until Ctrl-C:\n"
 	"  -p, --pid PID,...     running processes, with their threads and all their children\n"
 	"      --cgroup PATH     whatever runs in a cgroup or below it, now or later\n"
 	"      --unit NAME       the same for a unit of systemd, across its restarts\n"
@@ -113,12 +129,13 @@ int main(int argc, char **argv)
 		int		(*run)(int argc, char **argv);
 	} commands[] = {
 		{ "why", command_why }, { "record", command_record }, { "report", command_report },
+		{ "trace", command_trace },
 	};
 	static char name[32];
 	size_t i;
 
 	if (argc < 2)
-		bad_usage("say what to do: why, record or report");
+		bad_usage("say what to do: why, trace, record or report");
 
 	for (i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (strcmp(argv[1], commands[i].name))
@@ -133,7 +150,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
 		show_help();
 	if (strcmp(argv[1], "--version"))
-		bad_usage("'%s' is not why, record or report", argv[1]);
+		bad_usage("'%s' is not why, trace, record or report", argv[1]);
 	puts("fgraph " VERSION);
 	return EXIT_SUCCESS;
 }

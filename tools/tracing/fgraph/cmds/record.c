@@ -8,15 +8,18 @@
 
 #include "../dat/dat.h"
 #include "../live/live.h"
+#include "../model/compact.h"
 #include "commands.h"
 
 #define PERIOD_MS	10
 /* The most pages that are read from one CPU before the others have their turn */
 #define PAGES_PER_TURN	256
 
+static bool with_arguments, without_irqs;
 static struct strings roots, functions;
 static const char *output_path, *depth;
 static u64 min_time;
+static bool compact;
 
 static char *read_tracefs(const char *path)
 {
@@ -31,10 +34,13 @@ static void parse_arguments(int argc, char **argv)
 {
 	static const struct option own[] = {
 		{ "output", required_argument, NULL, 'o' },
+		{ "args", no_argument, NULL, 'A' },
+		{ "no-irqs", no_argument, NULL, 'I' },
 		{ "graph", required_argument, NULL, 'g' },
 		{ "limit", required_argument, NULL, 'l' },
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
+		{ "compact", no_argument, NULL, 'C' },
 		{ }
 	};
 	const struct option *options = with_common_options(own);
@@ -45,6 +51,12 @@ static void parse_arguments(int argc, char **argv)
 		switch (option) {
 		case 'o':
 			output_path = optarg;
+			break;
+		case 'A':
+			with_arguments = true;
+			break;
+		case 'I':
+			without_irqs = true;
 			break;
 		case 'g':
 		case 'l':
@@ -59,12 +71,36 @@ static void parse_arguments(int argc, char **argv)
 		case 'm':
 			min_time = parse_time(optarg);
 			break;
+		case 'C':
+			compact = true;
+			break;
 		default:
 			common_option(option, optarg);
 		}
 	}
 	if (!output_path)
 		bad_usage("say where to record, with -o FILE before the command");
+	if (compact && with_arguments)
+		bad_usage("--compact has no room for arguments; give it or --args, not both");
+}
+
+/* Only a compact recording has these formats, which make it one of version 2. */
+static void set_compact(struct instance *instance)
+{
+	static const char * const formats[] = { CALL_FORMAT, LONG_CALL_FORMAT };
+	char *text;
+	size_t i;
+
+	instance_set(instance, "options/funcgraph-compact", "1");
+	for (i = 0; i < ARRAY_SIZE(formats); i++) {
+		text = read_tracefs(formats[i]);
+		trace_add_format(&trace, text);
+		free(text);
+	}
+
+	trace_load_symbols(&trace);
+	if (!trace_text_start(&trace))
+		die("--compact needs the address of " TEXT_START_SYMBOL ". Record without it");
 }
 
 static struct instance *set_up(void)
@@ -73,13 +109,19 @@ static struct instance *set_up(void)
 	char *threshold = format("%llu", (min_time + 999) / 1000);
 	size_t i;
 
+	trace.with_parameters = with_arguments;
+	instance_record_arguments(instance, with_arguments);
+	instance_set(instance, "options/funcgraph-irqs", without_irqs ? "0" : "1");
 	for (i = 0; i < roots.count; i++)
 		instance_set(instance, "set_graph_function", roots.items[i]);
 	for (i = 0; i < functions.count; i++)
 		instance_set(instance, "set_ftrace_filter", functions.items[i]);
 	instance_set(instance, "max_graph_depth", depth ?: "0");
 	instance_set(instance, "tracing_thresh", threshold);
-	instance_set(instance, "options/funcgraph-thresh-tree", min_time ? "1" : "0");
+	if (compact)
+		set_compact(instance);
+	else
+		instance_set(instance, "options/funcgraph-thresh-tree", min_time ? "1" : "0");
 	free(threshold);
 
 	target_follow(instance);
@@ -163,6 +205,7 @@ static u64 scan_records(void)
 {
 	const struct layout *layout = &trace.layout;
 	u64 returns = 0, records = 0;
+	struct compact_call call;
 	struct record record;
 	unsigned int cpu;
 
@@ -186,6 +229,10 @@ static u64 scan_records(void)
 		else if (record.type == layout->switch_id)
 			trace_note_switch(&trace, &record);
 
+		if (compact_decode(&trace, &record, &call)) {
+			trace_function(&trace, call.address);
+			returns += !call.is_open;
+		}
 		returns += record.type == layout->exit_id;
 		if (records++ % 65536 == 0)
 			progress("looking up functions, %llu calls", returns);

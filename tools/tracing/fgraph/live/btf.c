@@ -6,6 +6,7 @@
 #include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
+#include "../model/parameters.h"
 #include "live.h"
 #include "../../../../kernel/trace/fgraph/types/clone.h"
 
@@ -36,7 +37,7 @@ void btf_forget_module(const char *module)
 	free(unit);
 }
 
-/* The value, in either map, of a name that stands for two things */
+/* The value, in either map, of a name that stands for two things, or whose type is in doubt */
 static char ambiguous;
 
 static void add_name(struct map *map, const char *name, const void *value)
@@ -46,13 +47,24 @@ static void add_name(struct map *map, const char *name, const void *value)
 	*place = *place && *place != value ? &ambiguous : (void *)value;
 }
 
-static void add_symbol(struct unit *unit, const struct symbol *symbol)
+static bool is_built_by_clang(void)
+{
+	char *version = read_file("/proc/version", NULL);
+	bool found = version && strstr(version, "clang version");
+
+	free(version);
+	return found;
+}
+
+static void add_symbol(struct unit *unit, const struct symbol *symbol, bool by_clang)
 {
 	char *name = format("%.*s", (int)symbol_name_length(symbol->name), symbol->name);
 	enum symbol_role role = symbol_role(symbol->name);
+	bool sure = role == SYMBOL_FUNCTION &&
+		    symbol_keeps_prototype(symbol->letter, *symbol->module, by_clang);
 
 	if (role != SYMBOL_PART)
-		add_name(&unit->symbols, name, role == SYMBOL_CLONE ? (void *)&ambiguous : symbol);
+		add_name(&unit->symbols, name, sure ? (void *)symbol : &ambiguous);
 	free(name);
 }
 
@@ -61,6 +73,7 @@ static struct unit *unit_of(struct trace *trace, const char *module)
 	struct unit *unit = map_get(&units, hash_text(0, module));
 	const struct btf_type *type;
 	struct btf *base;
+	bool by_clang;
 	char *path;
 	size_t i;
 
@@ -88,9 +101,10 @@ static struct unit *unit_of(struct trace *trace, const char *module)
 			add_name(&unit->functions, btf__name_by_offset(unit->btf, type->name_off),
 				 btf__type_by_id(unit->btf, type->type));
 	}
+	by_clang = is_built_by_clang();
 	for (i = 0; i < trace->nr_symbols; i++) {
 		if (!strcmp(trace->symbols[i].module, module))
-			add_symbol(unit, &trace->symbols[i]);
+			add_symbol(unit, &trace->symbols[i], by_clang);
 	}
 	return unit;
 }
@@ -125,20 +139,40 @@ static void add_enumerators(struct function *function, const struct btf *btf,
 	}
 }
 
-void describe_from_btf(struct trace *trace, struct function *function)
+static const struct btf_type *prototype_named(struct unit *unit, const char *name)
 {
-	struct unit *unit = unit_of(trace, function->symbol->module);
-	u64 key = hash_text(0, function->symbol->name);
+	u64 key = hash_text(0, name);
 	const struct btf_type *type = map_get(&unit->functions, key);
 
-	if (symbol_role(function->symbol->name) != SYMBOL_FUNCTION || !type ||
-	    (void *)type == &ambiguous || map_get(&unit->symbols, key) == &ambiguous)
-		return;
+	if (symbol_role(name) != SYMBOL_FUNCTION || (void *)type == &ambiguous ||
+	    map_get(&unit->symbols, key) == &ambiguous)
+		return NULL;
+	return type;
+}
 
-	/* From the prototype to the result, to what that stands for */
-	do {
-		type = btf__type_by_id(unit->btf, type->type);
-	} while (btf_is_mod(type) || btf_is_typedef(type));
+/* As in the kernel, any name of a function gives it a type, unless another has another type. */
+static const struct btf_type *prototype_at(struct trace *trace, struct unit *unit, u64 address)
+{
+	const struct symbol *last = trace_symbol_at(trace, address);
+	const struct btf_type *found = NULL, *type;
+	size_t i = last ? last - trace->symbols + 1 : 0;
+
+	while (i-- && trace->symbols[i].address == address) {
+		type = prototype_named(unit, trace->symbols[i].name);
+		if (type && found && type != found)
+			return NULL;
+		found = type ?: found;
+	}
+	return found;
+}
+
+/* Give @function's result the type @id, if that is a plain one which fits a register. */
+static void set_type(struct trace *trace, struct function *function, const struct btf *btf, u32 id)
+{
+	const struct btf_type *type = btf__type_by_id(btf, id);
+
+	while (btf_is_mod(type) || btf_is_typedef(type))
+		type = btf__type_by_id(btf, type->type);
 
 	if (btf_is_void(type)) {
 		function->kind = VALUE_VOID;
@@ -147,9 +181,39 @@ void describe_from_btf(struct trace *trace, struct function *function)
 		function->size = trace->long_size;
 	} else if ((btf_is_int(type) || btf_is_any_enum(type)) && type->size &&
 		   type->size <= trace->long_size) {
-		function->kind = btf_is_int(type) ? int_kind(unit->btf, type) : VALUE_ENUM;
+		function->kind = btf_is_int(type) ? int_kind(btf, type) : VALUE_ENUM;
 		function->size = type->size;
 		if (function->kind == VALUE_ENUM)
-			add_enumerators(function, unit->btf, type);
+			add_enumerators(function, btf, type);
 	}
+}
+
+static void add_parameters(struct trace *trace, struct function *function, const struct btf *btf,
+			   const struct btf_type *prototype)
+{
+	const struct btf_param *declared = btf_params(prototype);
+	struct function *parameter;
+	unsigned int i;
+
+	for (i = 0; i < btf_vlen(prototype); i++, declared++) {
+		parameter = parameter_add(function,
+					  printable(btf__name_by_offset(btf, declared->name_off),
+						    SIZE_MAX));
+		/* The "..." of a prototype has no type. */
+		if (declared->type)
+			set_type(trace, parameter, btf, declared->type);
+	}
+}
+
+void describe_from_btf(struct trace *trace, struct function *function)
+{
+	struct unit *unit = unit_of(trace, function->symbol->module);
+	const struct btf_type *type = prototype_at(trace, unit, function->symbol->address);
+
+	if (!type)
+		return;
+
+	set_type(trace, function, unit->btf, type->type);
+	if (trace->with_parameters)
+		add_parameters(trace, function, unit->btf, type);
 }
