@@ -132,7 +132,9 @@ static void put_symbols(FILE *out, struct trace *trace)
 			put_symbol(text.file, function->symbol);
 	}
 	if (trace->text_start)
-		put_symbol(text.file, &(struct symbol){ trace->text_start, TEXT_START_SYMBOL, "" });
+		put_symbol(text.file, &(struct symbol){
+			trace->text_start, TEXT_START_SYMBOL, "", 't'
+		});
 	/* trace-cmd takes a function to end where the next begins. */
 	if (trace->nr_symbols)
 		put_symbol(text.file, &(struct symbol){
