@@ -133,7 +133,8 @@ static void put_symbols(FILE *out, struct trace *trace)
 	}
 	if (trace->text_start)
 		put_symbol(text.file, &(struct symbol){
-			trace->text_start, TEXT_START_SYMBOL, "", 't'
+			.address = trace->text_start, .name = TEXT_START_SYMBOL, .module = "",
+			.letter = 't',
 		});
 	/* trace-cmd takes a function to end where the next begins. */
 	if (trace->nr_symbols)
