@@ -15,6 +15,9 @@ int command_trace(int argc, char **argv);
 /* The short options that why and record share, for getopt_long() */
 #define COMMON_OPTIONS	"+p:ah"
 
+struct option;
+
+const struct option *with_common_options(const struct option *own);
 void common_option(int option, const char *argument);
 __noreturn void show_help(void);
 

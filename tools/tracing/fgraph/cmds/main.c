@@ -14,6 +14,8 @@
  *
  *   cmds -> report, live, dat -> model -> util
  */
+#include <getopt.h>
+
 #include "../live/live.h"
 #include "commands.h"
 
@@ -58,7 +60,9 @@ static const char help[] =
 	"      --compact         smaller and cheaper records, which only fgraph shows as calls\n"
 	"\n"
 	"These trace a command, which gives them its exit status, or until Ctrl-C:\n"
-	"  -p, --pid PID         a running process, with its threads and new children\n"
+	"  -p, --pid PID,...     running processes, with their threads and all their children\n"
+	"      --cgroup PATH     whatever runs in a cgroup or below it, now or later\n"
+	"      --unit NAME       the same for a unit of systemd, across its restarts\n"
 	"  -a, --all             the whole machine\n"
 	"\n"
 	"report: show a recording of fgraph's or trace-cmd's, or function_graph's text.\n"
@@ -86,12 +90,34 @@ void show_help(void)
 	exit(EXIT_SUCCESS);
 }
 
+/* A command's @own table for getopt_long(), with the long options that all tracing ones share. */
+const struct option *with_common_options(const struct option *own)
+{
+	static const struct option common[] = {
+		{ "pid", required_argument, NULL, 'p' },
+		{ "cgroup", required_argument, NULL, OPTION_CGROUP },
+		{ "unit", required_argument, NULL, OPTION_UNIT },
+		{ "all", no_argument, NULL, 'a' },
+		{ "help", no_argument, NULL, 'h' },
+		{ }
+	};
+	static struct option *all;
+	size_t count = 0;
+
+	while (own[count].name)
+		count++;
+	all = resize(all, count + ARRAY_SIZE(common), sizeof(*all));
+	memcpy(all, own, count * sizeof(*all));
+	memcpy(all + count, common, sizeof(common));
+	return all;
+}
+
 /* Handle one of COMMON_OPTIONS, or an option that getopt_long() has rejected. */
 void common_option(int option, const char *argument)
 {
 	if (option == 'h')
 		show_help();
-	if (option != 'p' && option != 'a')
+	if (option != 'p' && option != 'a' && option != OPTION_CGROUP && option != OPTION_UNIT)
 		bad_usage(NULL);
 	target_option(option, argument);
 }

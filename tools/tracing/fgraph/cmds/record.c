@@ -32,7 +32,7 @@ static u64 pages_saved;
 
 static void parse_arguments(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option own[] = {
 		{ "output", required_argument, NULL, 'o' },
 		{ "args", no_argument, NULL, 'A' },
 		{ "no-irqs", no_argument, NULL, 'I' },
@@ -41,11 +41,9 @@ static void parse_arguments(int argc, char **argv)
 		{ "depth", required_argument, NULL, 'D' },
 		{ "min-time", required_argument, NULL, 'm' },
 		{ "compact", no_argument, NULL, 'C' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
 		{ }
 	};
+	const struct option *options = with_common_options(own);
 	int option;
 	u64 number;
 
@@ -162,6 +160,7 @@ static bool save_all_cpus(struct instance *instance, void *page, bool last)
 
 	for (cpu = 0; cpu < instance->nr_cpus; cpu++)
 		more |= save_pages(instance, cpu, page, last);
+	modules_collect();
 	progress("%llu MiB recorded", pages_saved * trace.page_size >> 20);
 	return more;
 }
@@ -188,6 +187,7 @@ static void record_pages(void)
 	instance_add_stats(instance, &trace, &recording.stats);
 	comms = instance_read(NULL, "saved_cmdlines");
 	trace_add_comms(&trace, comms);
+	pids_add_all(&trace);
 	instance_remove();
 	target_release_signals();
 	free(comms);
@@ -254,6 +254,7 @@ int command_record(int argc, char **argv)
 	target_prepare(argv + optind);
 	out = output_open(output_path);
 	trace_init_live(&trace);
+	trace_load_symbols(&trace);
 
 	target_catch_signals();
 	record_pages();

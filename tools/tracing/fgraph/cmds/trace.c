@@ -42,7 +42,7 @@ static void set_string_limit(const char *argument)
 
 static void parse_arguments(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option own[] = {
 		{ "trace", required_argument, NULL, 'e' },
 		{ "output", required_argument, NULL, 'o' },
 		{ "string-limit", required_argument, NULL, 's' },
@@ -51,11 +51,9 @@ static void parse_arguments(int argc, char **argv)
 		{ "summary", no_argument, NULL, 'C' },
 		{ "syscall-times", no_argument, NULL, 'T' },
 		{ "follow-forks", no_argument, NULL, 'f' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
 		{ }
 	};
+	const struct option *options = with_common_options(own);
 	int option;
 
 	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:o:s:ZcCTtfyq", options,

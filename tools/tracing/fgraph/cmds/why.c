@@ -3,7 +3,6 @@
  * fgraph why: the options, and handing each record to the part that wants it.
  */
 #include <getopt.h>
-#include <unistd.h>
 
 #include "commands.h"
 #include "why.h"
@@ -23,7 +22,7 @@ static struct context context = { .log_has = kernel_log_has };
 
 static void parse_arguments(int argc, char **argv)
 {
-	static const struct option options[] = {
+	static const struct option own[] = {
 		{ "errno", required_argument, NULL, 'e' },
 		{ "first", no_argument, NULL, '1' },
 		{ "full", no_argument, NULL, 'f' },
@@ -32,11 +31,9 @@ static void parse_arguments(int argc, char **argv)
 		{ "source", required_argument, NULL, 's' },
 		{ "json", no_argument, NULL, 'j' },
 		{ "verbose", no_argument, NULL, 'v' },
-		{ "pid", required_argument, NULL, 'p' },
-		{ "all", no_argument, NULL, 'a' },
-		{ "help", no_argument, NULL, 'h' },
 		{ }
 	};
+	const struct option *options = with_common_options(own);
 	int option;
 
 	while ((option = getopt_long(argc, argv, COMMON_OPTIONS "e:v", options, NULL)) != -1) {
@@ -126,6 +123,7 @@ static void add_failure(const struct record *record, struct failure *failure, st
 	}
 
 	failure->date = now.date - now.time + (failure->start ?: failure->time);
+	failure->pids = pids_of(failure->pid);
 	failure->tree = why.full ? trees_copy(record, failure) : NULL;
 	context_apply(&context, failure);
 	for (i = 0; i < failure->logged.count; i++) {
@@ -141,7 +139,7 @@ static bool read_records(u64 until, struct now now)
 	struct failure *failure;
 	enum message_kind kind;
 	struct record record;
-	int self = getpid();
+	int self = pids_self();
 	bool any = false;
 	char *text;
 

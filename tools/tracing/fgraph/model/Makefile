@@ -12,6 +12,7 @@ objects += model/failure.o
 objects += model/findings.o
 objects += model/functions.o
 objects += model/judge.o
+objects += model/loads.o
 objects += model/lookahead.o
 objects += model/metadata.o
 objects += model/pages.o

@@ -62,6 +62,11 @@ void trace_set_symbols(struct trace *trace, char *kallsyms)
 			address, name, rest ? strsep(&rest, "]") : "", letter
 		};
 	}
+	trace_sort_symbols(trace);
+}
+
+void trace_sort_symbols(struct trace *trace)
+{
 	if (trace->nr_symbols)
 		qsort(trace->symbols, trace->nr_symbols, sizeof(struct symbol), compare_symbols);
 }
@@ -131,6 +136,8 @@ static struct function *function_at(struct trace *trace, u64 address, u64 reach)
 		trace->reload_symbols(trace);
 	symbol = symbol_at(trace, address, reach);
 	function->symbol = symbol ? copy_symbol(symbol) : NULL;
+	if (trace->nr_loads)
+		address = real_address(address);
 	function->name = function->symbol ? printable(function->symbol->name, MAX_NAME) :
 					    format("0x%llx", address);
 	function->edge = edge_of(function->name);
@@ -142,13 +149,13 @@ static struct function *function_at(struct trace *trace, u64 address, u64 reach)
 /* The function whose call site is at @address. */
 struct function *trace_function(struct trace *trace, u64 address)
 {
-	return function_at(trace, address, SITE_REACH);
+	return function_at(trace, trace_alias(trace, address), SITE_REACH);
 }
 
 /* The function that @address is anywhere in, as on a stack. */
 struct function *trace_function_around(struct trace *trace, u64 address)
 {
-	return function_at(trace, address, FUNCTION_REACH);
+	return function_at(trace, trace_alias(trace, address), FUNCTION_REACH);
 }
 
 /* For a trace that has names and no addresses. The function is given a made-up one. */

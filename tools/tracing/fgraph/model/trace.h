@@ -26,7 +26,7 @@ enum edge {
 
 /**
  * struct function - a traced function, known by its call site
- * @address: of the site
+ * @address: of the site; an alias in a module that came during the trace
  * @name: printable; the address if there is no symbol
  * @symbol: a copy of its own; NULL if there is none
  * @kind: of its result
@@ -59,6 +59,27 @@ struct symbol {
 	const char	*name;
 	const char	*module;	/* "" for the kernel */
 	char		letter;
+};
+
+/* A module that came at @time, with its code and its init code; see loads.c */
+struct load {
+	u64	time;
+	struct {
+		u64	start;
+		u64	size;
+	}	parts[2];
+};
+
+/**
+ * struct task_pids - a task's numbers. Outside a container only @host is set.
+ * @host: in the first pid namespace, which is what records have
+ * @own: in its own namespace
+ * @local: in fgraph's; 0 if it has none there
+ */
+struct task_pids {
+	int	host;
+	int	own;
+	int	local;
 };
 
 /* A place in a record; of size 0 if the event has no such field */
@@ -203,10 +224,17 @@ struct losses {
  * @kallsyms: the text that the symbols' strings point into
  * @text_start: the address of %TEXT_START_SYMBOL, once a compact record has needed it
  * @reload_symbols: if not NULL, reads them again if there may be more
+ * @loads: the modules that came during the trace, oldest first
+ * @nr_loads: entries in @loads
+ * @loads_start: their lowest address
+ * @loads_last: and their highest
+ * @has_unknown_loads: the symbols of some are not known
+ * @now: the time of the record that was read last
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
  * @with_parameters: @describe is to add its parameters too
  * @comms: printable names, by pid
+ * @own_pids: for each task in a container, its pid there as an int; by pid
  * @streams: of all buffers
  * @nr_streams: entries in @streams
  * @losses: what is known to be lost so far
@@ -228,10 +256,17 @@ struct trace {
 	char		*kallsyms;
 	u64		text_start;
 	void		(*reload_symbols)(struct trace *trace);
+	struct load	*loads;
+	size_t		nr_loads;
+	u64		loads_start;
+	u64		loads_last;
+	bool		has_unknown_loads;
+	u64		now;
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
 	bool		with_parameters;
 	struct map	comms;
+	struct map	own_pids;
 	struct stream	*streams;
 	size_t		nr_streams;
 	struct losses	losses;
@@ -263,11 +298,19 @@ bool clock_may_be_shorter(const struct clock *clock, u64 ticks, u64 duration);
 void trace_add_page_format(struct trace *trace, const char *text);
 void trace_add_format(struct trace *trace, const char *text);
 void trace_add_comms(struct trace *trace, char *text);
+void trace_add_own_pid(struct trace *trace, int host, int own);
 void trace_note_switch(struct trace *trace, const struct record *record);
 void trace_add_stats(struct trace *trace, const char *text);
 char *trace_losses(const struct trace *trace);
 
+/* loads.c */
+u64 real_address(u64 alias);
+u64 trace_alias(const struct trace *trace, u64 address);
+void trace_add_load(struct trace *trace, const struct load *load);
+const char *trace_read_load(struct trace *trace, char *text);
+
 /* functions.c */
+void trace_sort_symbols(struct trace *trace);
 extern const char * const value_kind_names[NR_VALUE_KINDS];
 void trace_set_symbols(struct trace *trace, char *kallsyms);
 struct symbol *trace_symbol_at(struct trace *trace, u64 address);
