@@ -6,3 +6,4 @@ obj-y += instance.o files.o
 obj-$(CONFIG_FUNCTION_GRAPH_ERRORS) += errors.o
 obj-$(CONFIG_SYSCALL_TRACER) += syscall.o
 obj-$(CONFIG_FAILURE_TRACER) += failure.o
+obj-$(CONFIG_SLOW_TRACER) += slow.o

@@ -182,6 +182,7 @@ void trace_graph_create_files(struct trace_array *tr, struct dentry *dir)
 	trace_create_file("graph_stats", TRACE_MODE_READ, dir, tr, &graph_stats_fops);
 	trace_syscall_create_files(tr, dir);
 	trace_errors_create_files(tr, dir);
+	trace_slow_create_files(tr, dir);
 
 	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
 		trace_create_file("fgraph_users", TRACE_MODE_READ, dir, tr, &fgraph_users_fops);

@@ -66,6 +66,7 @@ void __init trace_graph_init_top(struct trace_array *tr)
 	top_graph.tr = tr;
 	trace_syscall_init(&top_graph.syscall);
 	trace_failure_init(&top_graph.failure);
+	trace_slow_init(&top_graph.slow);
 	trace_errors_init(&top_graph.errors);
 	tr->graph = &top_graph;
 }
@@ -89,6 +90,7 @@ int trace_graph_alloc(struct trace_array *tr)
 	graph->flags.opts = instance_opts;
 	trace_syscall_init(&graph->syscall);
 	trace_failure_init(&graph->failure);
+	trace_slow_init(&graph->slow);
 	trace_errors_init(&graph->errors);
 	tr->graph = graph;
 	return 0;

@@ -12,6 +12,7 @@
 #include "../errors/sites.h"
 #include "errors.h"
 #include "failure.h"
+#include "slow.h"
 #include "syscall.h"
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
@@ -50,6 +51,7 @@ struct graph_stats {
  * @gops: function_graph as a user of the core
  * @syscall: the syscall tracer's settings and state
  * @failure: the failure tracer's
+ * @slow: the slow tracer's
  * @errors: the error settings and pool, for whichever tracer runs
  * @checks: has the error sites on while function_graph runs with funcgraph-checks
  * @has_checks: @checks is registered
@@ -71,6 +73,7 @@ struct trace_graph {
 	struct fgraph_ops		gops;
 	struct trace_syscall		syscall;
 	struct trace_failure		failure;
+	struct trace_slow		slow;
 	struct trace_errors		errors;
 	struct error_listener		checks;
 	bool				has_checks;

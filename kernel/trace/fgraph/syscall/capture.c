@@ -288,25 +288,19 @@ static void copy_arg(struct capture *c, enum syscall_arg kind, const unsigned lo
 	}
 }
 
-/* Adds what @fd is, if it is open. */
-void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
+/* Adds the path of @file, as what the descriptor in @arg is. */
+void syscall_capture_file(struct syscall_data *data, unsigned int arg, struct file *file)
 {
 	struct capture c = { .data = data, .arg = arg };
 	int space = SYSCALL_MAX_DATA - (int)data->size - (int)sizeof(struct syscall_item);
 	char *to = next_item(&c)->bytes, *path;
-	struct fd file;
 	size_t size;
 
-	if (fd < 0 || space < SYSCALL_MAX_FD_PATH)
-		return;
-
-	file = fdget_raw(fd);
-	if (!file.file)
+	if (space < SYSCALL_MAX_FD_PATH)
 		return;
 
 	/* d_path() needs room for all of it, and fills that from the end. */
-	path = d_path(&file.file->f_path, to, space);
-	fdput(file);
+	path = d_path(&file->f_path, to, space);
 	if (IS_ERR(path)) {
 		add_item(&c, ITEM_CUT, 0);
 		return;
@@ -315,6 +309,16 @@ void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
 	size = strnlen(path, SYSCALL_MAX_FD_PATH);
 	add_item(&c, path[size] ? ITEM_CUT : 0, size);
 	memmove(to, path, size);
+}
+
+/* Adds what @fd is, if it is open. */
+void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
+{
+	struct fd file = fdget_raw(fd);
+
+	if (file.file)
+		syscall_capture_file(data, arg, file.file);
+	fdput(file);
 }
 
 static bool is_descriptor(enum syscall_arg kind)

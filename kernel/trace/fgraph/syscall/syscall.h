@@ -197,6 +197,7 @@ struct syscall_data {
 void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 		     const struct syscall *call, const unsigned long *regs,
 		     unsigned int buf_size, bool fd_paths);
+void syscall_capture_file(struct syscall_data *data, unsigned int arg, struct file *file);
 void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd);
 void syscall_capture_origin(struct syscall_data *data, unsigned long site);
 

@@ -45,6 +45,7 @@ static const char * const reasons[] = {
 	[TRACE_REFUSAL_NO_SNAPSHOT]	= "The kernel was built without TRACER_SNAPSHOT",
 	[TRACE_REFUSAL_POOL_SIZE]	= "Not a number of KiB from 4 to 1048576",
 	[TRACE_REFUSAL_POOL_BUSY]	= "The pool is in use; set current_tracer to nop first",
+	[TRACE_REFUSAL_NOT_SLOW]	= "Set current_tracer to slow first",
 	[TRACE_REFUSAL_NO_SITES]	= "The kernel was built without ERROR_SITES",
 	[TRACE_REFUSAL_NO_CHECKS]	= "This option needs failure-checks",
 };

@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: GPL-2.0
+
+include $(srctree)/kernel/trace/fgraph/Makefile.notrace
+
+obj-y += tracer.o probes.o tasks.o call.o sched.o causes.o waits.o path.o sample.o
+obj-y += dump.o record.o print.o

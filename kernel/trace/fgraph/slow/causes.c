@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * What a call waits for or is busy with: locks, disks, interrupts, reclaim and compaction.
+ */
+#include <linux/blk-mq.h>
+#include <linux/interrupt.h>
+#include <linux/pid_namespace.h>
+#include <trace/events/lock.h>
+
+#include "slow.h"
+
+/* Both kinds of lock keep flags in the low bits of their owner. */
+#define OWNER_FLAGS		7UL
+#define OWNER_IS_A_READER	1UL
+
+static struct slow_task *call_in_this_context(struct slow_run *run)
+{
+	return in_task() ? slow_current(run) : NULL;
+}
+
+void slow_on_contention_begin(void *data, void *lock, unsigned int flags)
+{
+	struct slow_task *task = call_in_this_context(data);
+
+	if (task && ((flags & LCB_F_MUTEX) || flags == LCB_F_READ || flags == LCB_F_WRITE)) {
+		task->lock = lock;
+		task->sleep.lock = flags & LCB_F_MUTEX ? SLOW_MUTEX : SLOW_RWSEM;
+	}
+}
+
+void slow_on_contention_end(void *data, void *lock, int result)
+{
+	struct slow_task *task = call_in_this_context(data);
+
+	if (task && task->lock == lock) {
+		task->lock = NULL;
+		task->sleep.lock = SLOW_NO_LOCK;
+	}
+}
+
+static unsigned long owner_word(struct slow_task *task)
+{
+#ifndef CONFIG_PREEMPT_RT
+	struct rw_semaphore *rwsem = task->lock;
+	struct mutex *mutex = task->lock;
+	unsigned long word;
+
+	if (task->sleep.lock == SLOW_MUTEX)
+		return atomic_long_read(&mutex->owner);
+
+	/* That is only the last reader to have come, which may be gone. */
+	word = atomic_long_read(&rwsem->owner);
+	if (!(word & OWNER_IS_A_READER))
+		return word;
+#endif
+	return 0;
+}
+
+/* @task is going to sleep. With preemption off the owner stays, as it does for a spinner. */
+void slow_find_holder(struct slow_task *task)
+{
+	struct task_struct *holder;
+
+	if (!task->lock)
+		return;
+
+	holder = (struct task_struct *)(owner_word(task) & ~OWNER_FLAGS);
+	if (holder)
+		slow_set_actor(&task->sleep.holder, holder);
+}
+
+void slow_on_stall_file_lock(void *data, const struct file_lock *blocker)
+{
+	struct slow_task *task = call_in_this_context(data);
+	struct task_struct *holder;
+
+	if (!task)
+		return;
+
+	task->sleep.lock = SLOW_FILE_LOCK;
+	slow_clear_actor(&task->sleep.holder);
+	/* The pid in a lock manager's lock is another machine's. */
+	if ((int)blocker->fl_pid <= 0 || (blocker->fl_lmops && !(blocker->fl_flags & FL_LEASE)))
+		return;
+
+	task->sleep.holder.pid = blocker->fl_pid;
+	rcu_read_lock();
+	holder = find_task_by_pid_ns(blocker->fl_pid, &init_pid_ns);
+	if (holder)
+		slow_set_actor(&task->sleep.holder, holder);
+	rcu_read_unlock();
+}
+
+#ifdef CONFIG_BLOCK
+static void copy_disk_name(char *to, struct gendisk *disk)
+{
+	BUILD_BUG_ON(sizeof(disk->disk_name) != SLOW_NAME_SIZE);
+	if (disk)
+		memcpy(to, disk->disk_name, SLOW_NAME_SIZE);
+}
+
+/* What a stacking driver sends on is left out, so that this is the disk that the task knows. */
+void slow_on_block_bio_queue(void *data, struct bio *bio)
+{
+	struct slow_task *task = call_in_this_context(data);
+
+	if (task && !current->bio_list)
+		copy_disk_name(task->disk, bio->bi_bdev->bd_disk);
+}
+
+/* The uppermost of a stack of disks is the last to complete, just before the wake-up. */
+void slow_on_block_bio_complete(void *data, struct request_queue *queue, struct bio *bio)
+{
+	struct slow_run *run = data;
+
+	copy_disk_name(this_cpu_ptr(run->cpus)->completed, queue->disk);
+}
+
+void slow_on_block_rq_complete(void *data, struct request *request, blk_status_t error,
+			       unsigned int bytes)
+{
+	slow_on_block_bio_complete(data, request->q, NULL);
+}
+#endif
+
+static void interrupt_edge(struct slow_run *run, bool begins)
+{
+	struct slow_task *task = slow_current(run);
+
+	if (task)
+		slow_enter_part(task, begins ? SLOW_INTERRUPTS : task->work, slow_clock());
+}
+
+void slow_on_stall_hardirq(void *data, bool begins)
+{
+	struct slow_run *run = data;
+	struct slow_cpu *cpu = this_cpu_ptr(run->cpus);
+
+	cpu->hardirq = NULL;
+	cpu->completed[0] = '\0';
+	if (hardirq_count() == HARDIRQ_OFFSET && !in_serving_softirq())
+		interrupt_edge(run, begins);
+}
+
+void slow_on_irq_handler_entry(void *data, int irq, struct irqaction *action)
+{
+	struct slow_run *run = data;
+
+	__this_cpu_write(run->cpus->hardirq, action->name);
+}
+
+void slow_on_irq_handler_exit(void *data, int irq, struct irqaction *action, int result)
+{
+	struct slow_run *run = data;
+
+	__this_cpu_write(run->cpus->hardirq, NULL);
+}
+
+void slow_on_hrtimer_expire_entry(void *data, struct hrtimer *timer, ktime_t *now)
+{
+	struct slow_run *run = data;
+
+	__this_cpu_write(run->cpus->hardirq, "timer");
+}
+
+void slow_on_softirq_entry(void *data, unsigned int vector)
+{
+	struct slow_run *run = data;
+
+	__this_cpu_write(run->cpus->softirq, vector);
+	interrupt_edge(run, true);
+}
+
+void slow_on_softirq_exit(void *data, unsigned int vector)
+{
+	struct slow_run *run = data;
+
+	this_cpu_ptr(run->cpus)->completed[0] = '\0';
+	interrupt_edge(run, false);
+}
+
+/* Name the current context. */
+void slow_name_waker(struct slow_cpu *cpu, struct slow_actor *waker)
+{
+	const char *name = in_hardirq() ? cpu->hardirq ?: "unnamed" : softirq_to_name[cpu->softirq];
+
+	if (in_task()) {
+		slow_set_actor(waker, current);
+	} else {
+		waker->pid = 0;
+		strscpy(waker->name, name, sizeof(waker->name));
+	}
+}
+
+static void set_work(struct slow_run *run, enum slow_part work)
+{
+	struct slow_task *task = call_in_this_context(run);
+	unsigned long flags;
+
+	if (!task)
+		return;
+
+	local_irq_save(flags);
+	task->work = work;
+	slow_enter_part(task, work, slow_clock());
+	local_irq_restore(flags);
+}
+
+void slow_on_reclaim_begin(void *data, int order, gfp_t gfp)
+{
+	set_work(data, SLOW_RECLAIM);
+}
+
+void slow_on_reclaim_end(void *data, unsigned long pages)
+{
+	set_work(data, SLOW_ON_CPU);
+}
+
+void slow_on_compaction_begin(void *data, struct compact_control *control, unsigned long first,
+			      unsigned long last, bool sync)
+{
+	set_work(data, SLOW_COMPACTION);
+}
+
+void slow_on_compaction_end(void *data, struct compact_control *control, unsigned long first,
+			    unsigned long last, bool sync, int status)
+{
+	set_work(data, SLOW_ON_CPU);
+}

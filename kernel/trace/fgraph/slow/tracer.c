@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Starting and stopping the slow tracer, and its files.
+ */
+#include <linux/slab.h>
+
+#include "../syscall/failure.h"
+#include "../tracefs/file.h"
+#include "slow.h"
+
+/* Also one that was only partly made. */
+void slow_free_run(struct slow_run *run)
+{
+	int cpu;
+
+	if (run->cpus) {
+		for_each_possible_cpu(cpu)
+			kvfree(per_cpu_ptr(run->cpus, cpu)->scratch);
+	}
+	free_percpu(run->cpus);
+	kvfree(run->waits);
+	kvfree(run->tasks);
+	kvfree(run->owners);
+	kfree(run);
+}
+
+static int fill_run(struct slow_run *run)
+{
+	struct slow_cpu *state;
+	int cpu;
+
+	run->cpus = alloc_percpu(struct slow_cpu);
+	run->waits = kvcalloc(syscall_table_size, sizeof(*run->waits), GFP_KERNEL);
+	if (!run->cpus || !run->waits)
+		return -ENOMEM;
+
+	for_each_possible_cpu(cpu) {
+		state = per_cpu_ptr(run->cpus, cpu);
+		slow_init_sampler(run, state);
+		state->scratch = kvzalloc_node(sizeof(*state->scratch), GFP_KERNEL,
+					       cpu_to_node(cpu));
+		if (!state->scratch)
+			return -ENOMEM;
+	}
+	return slow_alloc_tasks(run);
+}
+
+static void end_run(struct slow_run *run)
+{
+	int cpu;
+
+	slow_detach_call_probes(run);
+	slow_cancel_ends(run);
+	WRITE_ONCE(run->stopped, true);
+	/* This also waits for those that have not seen the flag. */
+	slow_detach_other_probes(run);
+	for_each_possible_cpu(cpu)
+		hrtimer_cancel(&per_cpu_ptr(run->cpus, cpu)->sampler.timer);
+	slow_release_run(run);
+}
+
+static int slow_start(struct trace_array *tr)
+{
+	struct slow_run *run = kzalloc(sizeof(*run), GFP_KERNEL);
+	int ret;
+
+	if (!run)
+		return -ENOMEM;
+
+	run->tr = tr;
+	ret = fill_run(run);
+	if (ret) {
+		slow_free_run(run);
+		return ret;
+	}
+
+	failure_find_entry_code();
+	ret = slow_attach_probes(run);
+	if (ret)
+		end_run(run);
+	else
+		tr->graph->slow.run = run;
+	return ret;
+}
+
+static void slow_stop(struct trace_array *tr)
+{
+	end_run(tr->graph->slow.run);
+	tr->graph->slow.run = NULL;
+}
+
+static struct tracer_flags *slow_flags(struct trace_array *tr)
+{
+	return &tr->graph->slow.flags;
+}
+
+static struct tracer slow_tracer __tracer_data = {
+	.name		= "slow",
+	.init		= slow_start,
+	.reset		= slow_stop,
+	.print_header	= syscall_print_header,
+	.flags		= &top_graph.slow.flags,
+	.instance_flags	= slow_flags,
+	.allow_instances = true,
+};
+
+static int slow_dump_show(struct seq_file *m, void *unused)
+{
+	seq_puts(m, "# Write to this file to record the slow calls that have not ended.\n");
+	return 0;
+}
+
+static ssize_t slow_dump_write(struct file *file, const char __user *ubuf, size_t count,
+			       loff_t *ppos)
+{
+	struct trace_array *tr = trace_file_instance(file);
+	int ret = -EINVAL;
+
+	mutex_lock(&trace_types_lock);
+	if (tr->graph->slow.run)
+		ret = slow_dump(tr->graph->slow.run);
+	else
+		trace_refuse(tr, "slow_dump", tr->current_trace->name, TRACE_REFUSAL_NOT_SLOW);
+	mutex_unlock(&trace_types_lock);
+
+	return ret ?: count;
+}
+
+DEFINE_TRACE_FILE(slow_dump, slow_dump_write);
+
+static int slow_waits_show(struct seq_file *m, void *unused)
+{
+	struct trace_array *tr = m->private;
+
+	mutex_lock(&trace_types_lock);
+	if (tr->graph->slow.run)
+		slow_show_waits(tr->graph->slow.run, m);
+	mutex_unlock(&trace_types_lock);
+	return 0;
+}
+
+DEFINE_TRACE_FILE(slow_waits, NULL);
+
+static void slow_create_files(struct trace_array *tr, struct dentry *dir)
+{
+	trace_create_file("slow_dump", TRACE_MODE_WRITE, dir, tr, &slow_dump_fops);
+	trace_create_file("slow_waits", TRACE_MODE_READ, dir, tr, &slow_waits_fops);
+}
+
+/* The Makefile puts this after the syscall tracer's, which makes the table. */
+static int __init slow_tracer_init(void)
+{
+	if (!syscall_table)
+		return -ENODEV;
+
+	trace_slow_register_files(slow_create_files);
+	slow_waits_init();
+	return slow_print_init() ?: register_tracer(&slow_tracer);
+}
+core_initcall(slow_tracer_init);
