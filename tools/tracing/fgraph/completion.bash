@@ -19,8 +19,9 @@ _fgraph() {
 	done
 
 	case $COMP_CWORD:${COMP_WORDS[1]} in
-	1:*) options='why record report --help --version' ;;
+	1:*) options='why slow record report --help --version' ;;
 	*:why) options='--errno --first --full --light --source --verbose --json --pid --all --help' ;;
+	*:slow) options='--min-time --light --verbose --json --pid --all --help' ;;
 	*:record) options='--output --graph --limit --depth --min-time --pid --all --help' ;;
 	*:report) options='--tree --errors --top --sort --flame --folded --perfetto --min-time --help' ;;
 	esac

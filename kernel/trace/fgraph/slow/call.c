@@ -3,9 +3,10 @@
  * Where a system call or a page fault begins and ends.
  *
  * To its program a call lasts until the task is back in user mode, and some of the worst
- * stalls are on the way there: the last close() of a file, and a cgroup's penalties for
- * memory and I/O. So if there is such work, task work of our own ends the call after it.
- * A fault always ends that way, since each architecture has its own ways out of one.
+ * stalls are on the way there: the last close() of a file, a cgroup's penalties for memory
+ * and I/O, and a preemption that was put off. So if there is such work, task work of our own
+ * ends the call after it. A fault always ends that way, since each architecture has its own
+ * ways out of one.
  */
 #include <linux/resume_user_mode.h>
 #include <linux/sched/task.h>
@@ -55,14 +56,23 @@ static __always_inline void set_open(struct slow_task *task, bool open)
 	barrier();
 }
 
+/* Whether a call is slow without the tracer's help. Its parts have been counted. */
+bool slow_judge_call(struct slow_run *run, struct slow_task *task)
+{
+	u64 time = task->mark - task->start - task->parts[SLOW_TRACING];
+	u64 thresh = slow_thresh(run);
+
+	if (time - task->parts[SLOW_WAITED] < thresh)
+		task->flags |= SLOW_ONLY_WAITED;
+	return time >= thresh;
+}
+
 static noinline void end_slow_call(struct slow_run *run, struct slow_task *task, u64 now)
 {
 	slow_enter_part(task, task->work, now);
-	if (!ftrace_trace_task(run->tr) || !tracer_tracing_is_on(run->tr))
+	if (!slow_judge_call(run, task) || !tracer_tracing_is_on(run->tr) ||
+	    !slow_follows(run, current))
 		return;
-
-	if (task->mark - task->start - task->parts[SLOW_WAITED] < slow_thresh(run))
-		task->flags |= SLOW_ONLY_WAITED;
 
 	/* Of a call that was found blocked, a dump may have said that it goes on. */
 	if (!(task->flags & SLOW_ONLY_WAITED) || (task->flags & SLOW_BEGAN_EARLIER) ||
@@ -200,7 +210,7 @@ void slow_on_sys_exit(void *data, struct pt_regs *regs, long result)
 	task->result = result;
 	task->returned = true;
 	/* A debugger's stop comes before the work, and is no part of the call. */
-	if (!test_thread_flag(TIF_NOTIFY_RESUME) || current->ptrace ||
+	if (!(read_thread_flags() & (_TIF_NOTIFY_RESUME | _TIF_NEED_RESCHED)) || current->ptrace ||
 	    !slow_queue_end(task, current))
 		slow_end_call(run, task);
 }

@@ -5,6 +5,7 @@
 #include <linux/blk-mq.h>
 #include <linux/interrupt.h>
 #include <linux/pid_namespace.h>
+#include <linux/uaccess.h>
 #include <trace/events/lock.h>
 
 #include "slow.h"
@@ -24,7 +25,7 @@ void slow_on_contention_begin(void *data, void *lock, unsigned int flags)
 
 	if (task && ((flags & LCB_F_MUTEX) || flags == LCB_F_READ || flags == LCB_F_WRITE)) {
 		task->lock = lock;
-		task->sleep.lock = flags & LCB_F_MUTEX ? SLOW_MUTEX : SLOW_RWSEM;
+		task->lock_kind = flags & LCB_F_MUTEX ? SLOW_MUTEX : SLOW_RWSEM;
 	}
 }
 
@@ -32,10 +33,8 @@ void slow_on_contention_end(void *data, void *lock, int result)
 {
 	struct slow_task *task = call_in_this_context(data);
 
-	if (task && task->lock == lock) {
+	if (task && task->lock == lock)
 		task->lock = NULL;
-		task->sleep.lock = SLOW_NO_LOCK;
-	}
 }
 
 static unsigned long owner_word(struct slow_task *task)
@@ -45,7 +44,7 @@ static unsigned long owner_word(struct slow_task *task)
 	struct mutex *mutex = task->lock;
 	unsigned long word;
 
-	if (task->sleep.lock == SLOW_MUTEX)
+	if (task->lock_kind == SLOW_MUTEX)
 		return atomic_long_read(&mutex->owner);
 
 	/* That is only the last reader to have come, which may be gone. */
@@ -56,17 +55,27 @@ static unsigned long owner_word(struct slow_task *task)
 	return 0;
 }
 
-/* @task is going to sleep. With preemption off the owner stays, as it does for a spinner. */
+/* @task is going to sleep. */
 void slow_find_holder(struct slow_task *task)
 {
 	struct task_struct *holder;
+	pid_t pid;
 
 	if (!task->lock)
 		return;
 
+	task->sleep.lock = task->lock_kind;
+	slow_clear_actor(&task->sleep.holder);
+
+	/* One reason for a hang is a task that has died with the lock, so do not trust it. */
 	holder = (struct task_struct *)(owner_word(task) & ~OWNER_FLAGS);
-	if (holder)
+	if (!holder || get_kernel_nofault(pid, &holder->pid))
+		return;
+
+	rcu_read_lock();
+	if (find_task_by_pid_ns(pid, &init_pid_ns) == holder)
 		slow_set_actor(&task->sleep.holder, holder);
+	rcu_read_unlock();
 }
 
 void slow_on_stall_file_lock(void *data, const struct file_lock *blocker)

@@ -36,21 +36,6 @@ struct dump {
 	struct slow_task	copy;
 };
 
-/* ftrace_trace_task() knows only of the task that is running. */
-static bool follows(struct trace_array *tr, struct task_struct *owner)
-{
-	bool ignored;
-
-	if (owner->flags & (PF_KTHREAD | PF_IO_WORKER))
-		return false;
-
-	rcu_read_lock_sched();
-	ignored = trace_ignore_this_task(rcu_dereference_sched(tr->function_pids),
-					 rcu_dereference_sched(tr->function_no_pids), owner);
-	rcu_read_unlock_sched();
-	return !ignored;
-}
-
 static unsigned int abi_of(struct task_struct *owner)
 {
 #if defined(CONFIG_IA32_EMULATION)
@@ -182,7 +167,6 @@ static void add_last_sleep(struct dump *dump)
 static void dump_task(struct dump *dump, struct task_struct *owner)
 {
 	struct slow_task *copy = &dump->copy;
-	u64 duration, thresh = slow_thresh(dump->run);
 	struct mm_struct *mm;
 
 	/* 32-bit Arm cannot tell whether another task is in a call, nor unwind it. */
@@ -191,14 +175,9 @@ static void dump_task(struct dump *dump, struct task_struct *owner)
 		dump->off_cpu = task_time_off_cpu(owner);
 		task_call_func(owner, open_blocked_call, dump);
 	}
-	if (!task_call_func(owner, copy_call, dump))
+	if (!task_call_func(owner, copy_call, dump) || !slow_judge_call(dump->run, copy))
 		return;
 
-	duration = copy->mark - copy->start;
-	if (duration < thresh)
-		return;
-	if (duration - copy->parts[SLOW_WAITED] < thresh)
-		copy->flags |= SLOW_ONLY_WAITED;
 	if (copy->sleep.time)
 		add_last_sleep(dump);
 
@@ -237,8 +216,8 @@ static void dump_tasks(struct work_struct *work)
 
 	while ((owner = next_owner(&nr))) {
 		/* The arguments are in the registers on its stack. */
-		if (owner != dump->writer && follows(dump->run->tr, owner) &&
-		    try_get_task_stack(owner)) {
+		if (owner != dump->writer && !(owner->flags & (PF_KTHREAD | PF_IO_WORKER)) &&
+		    slow_follows(dump->run, owner) && try_get_task_stack(owner)) {
 			dump_task(dump, owner);
 			put_task_stack(owner);
 		}

@@ -141,6 +141,30 @@ static void put_result(struct trace_seq *s, const struct slow_task *task)
 	}
 }
 
+/* These copy only what is in use, since the rest is left over from other calls and tasks. */
+static void copy_actor(struct slow_actor *to, const struct slow_actor *from)
+{
+	to->pid = from->pid;
+	strscpy_pad(to->name, from->name, sizeof(to->name));
+}
+
+static void copy_path(struct slow_path *to, const struct slow_path *from)
+{
+	to->count = min_t(u64, from->count, SLOW_MAX_PATH);
+	memcpy_and_pad(to->addresses, sizeof(to->addresses), from->addresses,
+		       to->count * sizeof(u64), 0);
+}
+
+static void copy_sleep(struct slow_sleep *to, const struct slow_sleep *from)
+{
+	memcpy(to, from, offsetof(struct slow_sleep, holder));
+	copy_actor(&to->holder, &from->holder);
+	copy_actor(&to->waker, &from->waker);
+	strscpy_pad(to->device, from->device, sizeof(to->device));
+	copy_path(&to->path, &from->path);
+	copy_path(&to->other_path, &from->other_path);
+}
+
 /* Fill in the call and the text of @scratch. */
 static void describe(struct slow_run *run, struct slow_scratch *scratch,
 		     const struct slow_task *task, struct task_struct *owner)
@@ -157,7 +181,7 @@ static void describe(struct slow_run *run, struct slow_scratch *scratch,
 	memcpy(call->parts, task->parts, sizeof(call->parts));
 	slow_set_actor(&call->task, owner);
 	if (task->rival_wait)
-		call->rival = task->rival;
+		copy_actor(&call->rival, &task->rival);
 	slow_hot_path(task, call);
 
 	trace_seq_init(s);
@@ -182,8 +206,9 @@ void slow_record(struct slow_run *run, const struct slow_task *task, struct task
 {
 	struct slow_scratch *scratch = this_cpu_ptr(run->cpus)->scratch;
 	size_t sleeps = task->nr_sleeps * sizeof(struct slow_sleep), text, size;
-	unsigned int guard = fgraph_hide_calls();
+	unsigned int n, guard = fgraph_hide_calls();
 	struct slow_entry *record;
+	struct slow_sleep *kept;
 	struct reservation res;
 
 	describe(run, scratch, task, owner);
@@ -197,7 +222,9 @@ void slow_record(struct slow_run *run, const struct slow_task *task, struct task
 		record->duration = task->mark - task->start;
 		record->size = size;
 		memcpy(record->data, &scratch->call, sizeof(scratch->call));
-		memcpy(record->data + sizeof(scratch->call), task->sleeps, sleeps);
+		kept = (void *)record->data + sizeof(scratch->call);
+		for (n = 0; n < task->nr_sleeps; n++)
+			copy_sleep(&kept[n], &task->sleeps[n]);
 		copy_text(record->data + size - text, text, &scratch->text);
 		syscall_commit(&res);
 		tracing_record_cmdline(owner);

@@ -72,6 +72,7 @@ struct slow_hot {
  * @kind: an enum slow_kind
  * @part: the enum slow_part that the time since @mark belongs to
  * @work: which of those it is in while it runs
+ * @lock_kind: an enum slow_lock, for @lock
  * @abi: how a system call was made
  * @index: its place in syscall_table
  * @nr: its number
@@ -103,6 +104,7 @@ struct slow_task {
 	u8			kind;
 	u8			part;
 	u8			work;
+	u8			lock_kind;
 	u8			abi;
 	u16			index;
 	int			nr;
@@ -269,6 +271,7 @@ void slow_detach_call_probes(struct slow_run *run);
 void slow_detach_other_probes(struct slow_run *run);
 
 /* tasks.c */
+bool slow_follows(struct slow_run *run, struct task_struct *owner);
 int slow_alloc_tasks(struct slow_run *run);
 struct slow_task *slow_find_task(struct slow_run *run, struct task_struct *owner);
 struct slow_task *slow_add_task(struct slow_run *run, struct task_struct *owner);
@@ -277,6 +280,7 @@ struct task_struct *slow_get_owner(struct slow_run *run, unsigned int n);
 
 /* call.c */
 void slow_reset_call(struct slow_task *task, enum slow_kind kind, u64 start);
+bool slow_judge_call(struct slow_run *run, struct slow_task *task);
 void slow_end_call(struct slow_run *run, struct slow_task *task);
 bool slow_queue_end(struct slow_task *task, struct task_struct *owner);
 void slow_cancel_ends(struct slow_run *run);

@@ -16,6 +16,18 @@
 #define SPARE_TASKS	2048
 #define MAX_TASKS	32768
 
+/* ftrace_trace_task() knows only of the task that is running, and not during a switch. */
+bool slow_follows(struct slow_run *run, struct task_struct *owner)
+{
+	bool ignored;
+
+	rcu_read_lock_sched();
+	ignored = trace_ignore_this_task(rcu_dereference_sched(run->tr->function_pids),
+					 rcu_dereference_sched(run->tr->function_no_pids), owner);
+	rcu_read_unlock_sched();
+	return !ignored;
+}
+
 int slow_alloc_tasks(struct slow_run *run)
 {
 	run->nr_tasks = round_up(min(2 * nr_threads + SPARE_TASKS, MAX_TASKS), SET_SIZE);

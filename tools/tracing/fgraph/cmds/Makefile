@@ -4,6 +4,7 @@
 objects += cmds/main.o
 objects += cmds/record.o
 objects += cmds/report.o
+objects += cmds/slow.o
 objects += cmds/why.o
 objects += cmds/why_output.o
 objects += cmds/why_setup.o

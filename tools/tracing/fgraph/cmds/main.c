@@ -21,6 +21,7 @@
 
 static const char help[] =
 	"Usage: fgraph why [OPTION]... (-p PID | -a | -- COMMAND...)\n"
+	"       fgraph slow [OPTION]... (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph record [OPTION]... -o FILE (-p PID | -a | -- COMMAND...)\n"
 	"       fgraph report FILE [OPTION]...\n"
 	"\n"
@@ -34,6 +35,13 @@ static const char help[] =
 	"  -v, --verbose         also show the routine failures that programs get over\n"
 	"      --json            print JSON\n"
 	"\n"
+	"slow: show the system calls and page faults that are slow or stuck, and where their\n"
+	"time went. The worst is last.\n"
+	"      --min-time TIME   what counts as slow: 1ms, or 50us, 2.5ms, 1s\n"
+	"      --light           take no samples, so show no hot path on the CPU\n"
+	"  -v, --verbose         also show lesser causes, and the waits that were asked for\n"
+	"      --json            print JSON\n"
+	"\n"
 	"record: write the kernel's calls to a trace.dat.\n"
 	"  -o, --output FILE     where\n"
 	"  -g, --graph FUNC      only FUNC and what it calls; a glob, and can be repeated\n"
@@ -41,7 +49,7 @@ static const char help[] =
 	"  -D, --depth DEPTH     only so many calls deep\n"
 	"      --min-time TIME   only calls that take so long: 50us, 2.5ms, 1s\n"
 	"\n"
-	"Both trace a command, which gives them its exit status, or until Ctrl-C:\n"
+	"These trace a command, which gives them its exit status, or until Ctrl-C:\n"
 	"  -p, --pid PID         a running process, with its threads and new children\n"
 	"  -a, --all             the whole machine\n"
 	"\n"
@@ -58,6 +66,7 @@ static const char help[] =
 	"Examples:\n"
 	"  fgraph why -- mount -t tmpfs -o size=bogus none /mnt\n"
 	"  fgraph why --light -a -e EIO\n"
+	"  fgraph slow --min-time 20ms -p 1234\n"
 	"  fgraph record -g vfs_write --min-time 1ms -p 1234 -o slow.dat\n"
 	"  fgraph report slow.dat --top\n"
 	"\n"
@@ -87,12 +96,13 @@ int main(int argc, char **argv)
 		int		(*run)(int argc, char **argv);
 	} commands[] = {
 		{ "why", command_why }, { "record", command_record }, { "report", command_report },
+		{ "slow", command_slow },
 	};
 	static char name[32];
 	size_t i;
 
 	if (argc < 2)
-		bad_usage("say what to do: why, record or report");
+		bad_usage("say what to do: why, slow, record or report");
 
 	for (i = 0; i < ARRAY_SIZE(commands); i++) {
 		if (strcmp(argv[1], commands[i].name))
@@ -107,7 +117,7 @@ int main(int argc, char **argv)
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help"))
 		show_help();
 	if (strcmp(argv[1], "--version"))
-		bad_usage("'%s' is not why, record or report", argv[1]);
+		bad_usage("'%s' is not why, slow, record or report", argv[1]);
 	puts("fgraph " VERSION);
 	return EXIT_SUCCESS;
 }

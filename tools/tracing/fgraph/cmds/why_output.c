@@ -78,17 +78,6 @@ static void print_json(struct why *why, const char *losses)
 	fputs("}\n", stdout);
 }
 
-static void print_survivors(const struct strings *survivors)
-{
-	if (!survivors->count)
-		return;
-
-	printf("# The command left %s", survivors->items[0]);
-	if (survivors->count > 1)
-		printf(" and %zu more", survivors->count - 1);
-	puts(" running, and tracing has ended. To follow a daemon, use -p");
-}
-
 /* A warning, or the reason for an error that -e has left out */
 static void print_other_netlink(struct why *why)
 {
@@ -134,7 +123,7 @@ static void print_text(struct why *why, const char *losses)
 		printf("# %s\n", losses);
 	if (why->findings.left_out)
 		printf("# %llu other failures are left out\n", why->findings.left_out);
-	print_survivors(&why->survivors);
+	survivors_print(stdout, &why->survivors);
 	print_other_netlink(why);
 	if (!why->verbose)
 		folded_print(stdout, &why->findings);

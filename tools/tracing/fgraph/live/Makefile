@@ -3,6 +3,7 @@
 
 objects += live/btf.o
 objects += live/instance.o
+objects += live/locks.o
 objects += live/messages.o
 objects += live/reader.o
 objects += live/source.o

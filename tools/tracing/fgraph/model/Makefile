@@ -3,6 +3,7 @@
 
 objects += model/arguments.o
 objects += model/calls.o
+objects += model/causes.o
 objects += model/chain.o
 objects += model/clock.o
 objects += model/complaint.o
@@ -15,3 +16,5 @@ objects += model/metadata.o
 objects += model/pages.o
 objects += model/routine.o
 objects += model/sleeps.o
+objects += model/stall.o
+objects += model/stall_paths.o

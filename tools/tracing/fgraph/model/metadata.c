@@ -74,6 +74,10 @@ void trace_add_format(struct trace *trace, const char *text)
 		layout->prev_state = number_in(trace, text, " prev_state;");
 		layout->next_pid = number_in(trace, text, " next_pid;");
 		layout->prev_comm = field_in(trace, text, " prev_comm[", COMM_SIZE);
+	} else if (is_format_of(text, "name: slow\n")) {
+		layout->slow_id = id;
+		layout->slow_size = number_in(trace, text, " size;");
+		layout->slow_data = number_in(trace, text, " data[");
 	} else if (is_format_of(text, "name: failure\n")) {
 		layout->failure = (struct failure_layout){
 			.id = id,

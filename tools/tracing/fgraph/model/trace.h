@@ -75,6 +75,8 @@ struct layout {
 	struct field	exit_func, exit_depth, calltime, rettime, retval;
 	struct field	prev_pid, prev_comm, prev_state, next_pid;
 	struct failure_layout failure;
+	unsigned int	slow_id;
+	struct field	slow_size, slow_data;
 };
 
 /* What a buffer's stamps are */

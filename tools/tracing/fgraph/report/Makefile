@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Included by ../Makefile.
 
+objects += report/cause_json.o
+objects += report/cause_text.o
 objects += report/chain_text.o
 objects += report/errors.o
 objects += report/finding_json.o

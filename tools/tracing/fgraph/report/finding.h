@@ -33,6 +33,7 @@ struct strings finding_source(const struct finding_style *style, const struct fi
 /* finding_text.c */
 void finding_print(const struct finding_style *style, const struct finding *finding);
 void folded_print(FILE *out, const struct findings *findings);
+void survivors_print(FILE *out, const struct strings *survivors);
 
 /* finding_json.c */
 void finding_print_json(const struct finding_style *style, const struct finding *finding);

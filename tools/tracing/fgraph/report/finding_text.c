@@ -134,3 +134,15 @@ void folded_print(FILE *out, const struct findings *findings)
 	}
 	fprintf(out, "); --verbose shows all%s\n", colour(out, PLAIN));
 }
+
+/* The line on the processes that have outlived the command; nothing if there are none. */
+void survivors_print(FILE *out, const struct strings *survivors)
+{
+	if (!survivors->count)
+		return;
+
+	fprintf(out, "# The command left %s", survivors->items[0]);
+	if (survivors->count > 1)
+		fprintf(out, " and %zu more", survivors->count - 1);
+	fputs(" running, and tracing has ended. To follow a daemon, use -p\n", out);
+}
