@@ -4,13 +4,14 @@
 import ctypes
 import os
 import struct
+import time
 
 NUMBERS = {
     "mmap": 9, "ftruncate": 77, "fcntl": 72, "mlock": 149, "umount2": 166, "io_setup": 206,
     "io_getevents": 208, "io_submit": 209, "epoll_ctl": 233, "inotify_add_watch": 254,
     "epoll_create1": 291, "inotify_init1": 294, "bpf": 321, "io_uring_setup": 425,
     "io_uring_enter": 426, "fsopen": 430, "fsconfig": 431, "landlock_create_ruleset": 444,
-    "landlock_restrict_self": 446,
+    "landlock_restrict_self": 446, "read": 0,
 }  # fmt: skip
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -28,6 +29,20 @@ def call(name, *args):
 
 def fail(what, error):
     raise SystemExit(f"{what}: {os.strerror(error)}")
+
+
+def timed(function, *args):
+    """Call it, and write to ./took how many milliseconds that took, rounded up."""
+    start = time.monotonic()
+    function(*args)
+    took = time.monotonic() - start
+    with open("took", "w") as file:
+        print(int(took * 1000) + 1, file=file)
+
+
+def put(path, text):
+    with open(path, "w") as file:
+        file.write(text)
 
 
 def memory(content):

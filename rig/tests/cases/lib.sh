@@ -166,3 +166,46 @@ never_shows() {
 at_most_lines() {
 	expect "at most $1 lines" test "$(wc -l <<<"$ANSWER")" -le "$1"
 }
+
+# slow ARGUMENT...: as why, for `fgraph slow`.
+slow() {
+	fgraph slow "$@" >.answer 2>&1 || :
+	read_slow_answer
+}
+
+read_slow_answer() {
+	ANSWER=$(<.answer)
+	FINDING=$(awk '/^[^ #].*-[0-9]+: / { text = "" } { text = text $0 "\n" }
+		END { printf "%s", text }' .answer)
+	echo "$ANSWER"
+}
+
+# mostly LABEL MS [MOST_MS]: the finding's first part has that label, and is within 10% of MS.
+# A busy host can stretch what was planted, so it can also be as long as MOST_MS.
+mostly() {
+	local time
+
+	time=$(grep -E -m 1 '^  [a-zA-Z ]{10} *[0-9.]+ m?s\b' <<<"$FINDING" |
+		awk -v label="$1" '$1 == label { printf "%d", $3 == "s" ? $2 * 1000 : $2 }')
+	expect "'$1' first, for about $2 ms" test "${time:-0}" -ge $(($2 * 9 / 10)) -a \
+		\( "${time:-0}" -le $(($2 * 11 / 10)) -o "${time:-0}" -le "${3:-0}" \)
+}
+
+# new_delayed_disk: sets DELAYED to a new device of 64 MiB, which is quick until delay_disk.
+new_delayed_disk() {
+	new_loop 64M
+	dmsetup create --noudevsync "case-$$" --table "0 131072 delay $LOOP 0 0"
+	at_end "dmsetup remove --noudevsync case-$$"
+	DELAYED=/dev/$(dmsetup info -c --noheadings -o blkdevname "case-$$")
+}
+
+# delay_disk READ_MS WRITE_MS
+delay_disk() {
+	dmsetup reload "case-$$" --table "0 131072 delay $LOOP 0 $1 $LOOP 0 $2"
+	dmsetup resume --noudevsync --nolockfs "case-$$"
+}
+
+# sleeps_in PID FUNCTION
+sleeps_in() {
+	grep -q "$2" "/proc/$1/stack"
+}

@@ -88,7 +88,8 @@ static void next_remark(FILE *out)
 static void put_sleep(FILE *out, const struct part *part)
 {
 	if (!part->path.count)
-		fputs("  in sleeps whose paths were not kept", out);
+		fputs(part->kind == SLOW_WAITED ? "  as the program asked" :
+						  "  in sleeps whose paths were not kept", out);
 	put_path(out, "  ", &part->path);
 	if (part->sleeps > 1)
 		fprintf(out, "  (%u times)", part->sleeps);
