@@ -23,12 +23,13 @@
 #ifndef _FGRAPH_SLOW_SLOW_H
 #define _FGRAPH_SLOW_SLOW_H
 
+#include <linux/blk_types.h>
 #include <linux/hrtimer.h>
+#include <linux/sched/clock.h>
 #include <linux/trace_slow.h>
 
 #include "../syscall/record.h"
 
-struct bio;
 struct compact_control;
 struct file_lock;
 struct irqaction;
