@@ -28,6 +28,7 @@ static const struct reason dirty = {
 };
 
 static const struct reason io_limit = { "io_throttling", "throttled by its cgroup for I/O", true };
+static const struct reason io = { "io", "for I/O, on a disk that is not known", false };
 static const struct reason writeback = { "writeback", "for a page to be written back", false };
 static const struct reason page_lock = { "page_lock", "for a page lock", false };
 static const struct reason rcu = { "rcu", "for an RCU grace period", false };
@@ -104,5 +105,5 @@ const struct reason *reason_of(const struct slow_sleep *sleep, const struct path
 				return sleepers[row].reason;
 		}
 	}
-	return NULL;
+	return (sleep->flags & SLOW_SLEEP_IO) && !sleep->device[0] ? &io : NULL;
 }

@@ -7,4 +7,5 @@ test_objects += tests/main.o
 test_objects += tests/ranking.o
 test_objects += tests/rows.o
 test_objects += tests/script.o
+test_objects += tests/stalls.o
 test_objects += tests/text.o
