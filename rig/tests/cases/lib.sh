@@ -157,6 +157,11 @@ shows() {
 	expect "a line like: $1" matches "$FINDING" "$1"
 }
 
+# says REGEX: in the whole answer.
+says() {
+	expect "a line like: $1" matches "$ANSWER" "$1"
+}
+
 # never_shows REGEX: in the whole answer.
 never_shows() {
 	expect "no line like: $1" not matches "$ANSWER" "$1"

@@ -121,7 +121,7 @@ static int copy_call(struct task_struct *owner, void *data)
 	 * with this one, so a rare copy is torn; but each count in it is within its bounds.
 	 */
 	smp_rmb();
-	if (!READ_ONCE(task->open) || data_race(task->start) != copy->start)
+	if (!READ_ONCE(task->open) || READ_ONCE(task->start) != copy->start)
 		return false;
 
 	copy->flags |= SLOW_UNFINISHED;

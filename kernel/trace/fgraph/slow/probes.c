@@ -15,10 +15,8 @@
 #include <trace/events/vmscan.h>
 
 /* The type of the probe is checked, and no code is made for that. */
-#define PROBE_AS(point, probe) {						\
-	&__tracepoint_##point + 0 * sizeof(register_trace_##point(probe, NULL)),	\
-	probe									\
-}
+#define PROBE_AS(point, probe) \
+	{ &__tracepoint_##point + 0 * sizeof(register_trace_##point(probe, NULL)), probe }
 #define PROBE(point)	PROBE_AS(point, slow_on_##point)
 
 /* They are attached in this order, and detached in the other. */

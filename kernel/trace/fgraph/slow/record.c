@@ -36,8 +36,10 @@ static void capture_files(struct syscall_data *copies, const struct syscall *cal
 
 static void put_name(struct trace_seq *s, const struct slow_task *task)
 {
-	if (task->kind != SLOW_SYSCALL)
-		trace_seq_puts(s, task->kind == SLOW_FAULT ? "page fault" : "outside a system call");
+	if (task->kind == SLOW_FAULT)
+		trace_seq_puts(s, "page fault");
+	else if (task->kind == SLOW_OTHER)
+		trace_seq_puts(s, "outside a system call");
 	else if (syscall_table[task->index].name)
 		trace_seq_puts(s, syscall_table[task->index].name);
 	else

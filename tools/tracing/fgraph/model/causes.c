@@ -11,7 +11,8 @@ static const struct part *main_part(const struct stall *stall)
 	const struct part *part;
 
 	for (part = stall->parts; part < stall->parts + stall->nr_parts; part++) {
-		if (part->kind != SLOW_TRACING && (part->kind == SLOW_WAITED) == only_waited)
+		if (only_waited ? part->kind == SLOW_WAITED :
+				  part->kind != SLOW_WAITED && part->kind != SLOW_TRACING)
 			return part;
 	}
 	return NULL;

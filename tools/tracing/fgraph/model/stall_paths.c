@@ -7,8 +7,8 @@
 #include "stall.h"
 
 /* How a task or a thread gets to its work, and the tracer's own step on the way out of a call */
-#define PLUMBING	"@(kthread|worker_thread|process_one_work|smpboot_thread_fn|ret_from_fork|" \
-			"ret_from_exception|slow_back_to_user|exit_to_user_mode_*)"
+#define PLUMBING	"@(kthread|worker_thread|process_one_work|smpboot_thread_fn|" \
+			"ret_from_fork|ret_from_exception|slow_back_to_user|exit_to_user_mode_*)"
 
 #define WAKE_UP		"@(*wake_up*|*wake_function|pollwake|complete|complete_all|__traceiter_*)"
 
