@@ -123,20 +123,22 @@ struct slow_sleep {
  * @start: by the "local" trace clock
  * @parts: by enum slow_part; they add up to its duration
  * @hot_time: about how much of its time on the CPU was in the last function of @hot
+ * @rival_time: at least so much of its wait for a CPU was while @rival had that CPU
  * @samples: how many times its stack was sampled
  * @kind: an enum slow_kind
  * @flags: %SLOW_UNFINISHED and the like
  * @nr_sleeps: how many follow, in no order. Their times can add up to less than the parts.
  * @task: whose call it is
- * @rival: the task that it got the CPU from, after its longest wait for one
+ * @rival: the task with the longest @rival_time
  * @name: of the system call
  * @result: as text; empty if there is none
- * @hot: the longest path that at least half of the sampled time was in
+ * @hot: the longest path that more than half of the sampled time was in
  */
 struct slow_call {
 	__u64			start;
 	__u64			parts[SLOW_NR_PARTS];
 	__u64			hot_time;
+	__u64			rival_time;
 	__u32			samples;
 	__u32			kind;
 	__u32			flags;

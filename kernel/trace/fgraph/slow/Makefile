@@ -2,5 +2,5 @@
 
 include $(srctree)/kernel/trace/fgraph/Makefile.notrace
 
-obj-y += tracer.o probes.o tasks.o call.o sched.o causes.o waits.o path.o sample.o
-obj-y += dump.o record.o print.o
+obj-y += tracer.o probes.o tasks.o call.o sched.o rival.o causes.o waits.o path.o
+obj-y += sample.o dump.o record.o print.o

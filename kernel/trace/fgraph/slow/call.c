@@ -38,9 +38,10 @@ void slow_reset_call(struct slow_task *task, enum slow_kind kind, u64 start)
 	task->flags = 0;
 	task->nr_sleeps = 0;
 	task->lock = NULL;
-	task->rival_wait = 0;
+	task->rival_time = 0;
 	task->disk[0] = '\0';
 	task->exec_text[0] = '\0';
+	task->hot.seen = 0;
 	task->hot.sampled = 0;
 	task->hot.samples = 0;
 	task->hot.count = 0;

@@ -191,13 +191,17 @@ void slow_on_softirq_exit(void *data, unsigned int vector)
 /* Name the current context. */
 void slow_name_waker(struct slow_cpu *cpu, struct slow_actor *waker)
 {
-	const char *name = in_hardirq() ? cpu->hardirq ?: "unnamed" : softirq_to_name[cpu->softirq];
-
 	if (in_task()) {
 		slow_set_actor(waker, current);
+		return;
+	}
+
+	waker->pid = 0;
+	if (in_serving_softirq() && !in_hardirq()) {
+		strscpy(waker->name, softirq_to_name[cpu->softirq], sizeof(waker->name));
+		strlcat(waker->name, " soft", sizeof(waker->name));
 	} else {
-		waker->pid = 0;
-		strscpy(waker->name, name, sizeof(waker->name));
+		strscpy(waker->name, cpu->hardirq ?: "unnamed", sizeof(waker->name));
 	}
 }
 

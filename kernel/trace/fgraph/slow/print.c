@@ -118,8 +118,11 @@ static void put_parts(struct trace_seq *s, const struct slow_call *call,
 			continue;
 
 		put_row(s, part_names[n], parts[n]);
-		if (n == SLOW_RUNNABLE)
+		if (n == SLOW_RUNNABLE && call->rival_time) {
 			put_actor(s, "  behind ", &call->rival);
+			trace_seq_puts(s, " for ");
+			put_time(s, call->rival_time);
+		}
 	}
 
 	if (call->hot.count) {

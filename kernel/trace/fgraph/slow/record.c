@@ -182,7 +182,8 @@ static void describe(struct slow_run *run, struct slow_scratch *scratch,
 	call->nr_sleeps = task->nr_sleeps;
 	memcpy(call->parts, task->parts, sizeof(call->parts));
 	slow_set_actor(&call->task, owner);
-	if (task->rival_wait)
+	call->rival_time = task->rival_time;
+	if (task->rival_time)
 		copy_actor(&call->rival, &task->rival);
 	slow_hot_path(task, call);
 

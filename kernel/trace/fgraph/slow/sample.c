@@ -17,15 +17,20 @@
 #define MAX_PERIOD	(4 * NSEC_PER_MSEC)
 #define MIN_SAMPLES	3
 
+/* Where interrupts are dear, as in an emulator, a period is so many times what one has cost. */
+#define COST_FACTOR	16
+
 static u64 time_on_cpu(const struct slow_task *task)
 {
 	return task->parts[SLOW_ON_CPU] + task->parts[SLOW_RECLAIM] + task->parts[SLOW_COMPACTION];
 }
 
 /* A call that is only just slow gets a few samples, and a long one gets them less often. */
-static ktime_t period(struct slow_run *run, u64 on_cpu)
+static ktime_t period(struct slow_run *run, u64 on_cpu, u64 cost)
 {
-	return clamp_t(u64, max(slow_thresh(run) / 4, on_cpu / 32), MIN_PERIOD, MAX_PERIOD);
+	u64 wanted = max3(slow_thresh(run) / 4, on_cpu / 32, cost * COST_FACTOR);
+
+	return clamp_t(u64, wanted, MIN_PERIOD, MAX_PERIOD);
 }
 
 /* A module's symbols take too long to search, so each place there stands for itself. */
@@ -68,8 +73,11 @@ static void vote(struct slow_hot *hot, const unsigned long *stack, unsigned int 
 static void take_sample(struct slow_cpu *cpu, struct slow_task *task, struct pt_regs *regs)
 {
 	unsigned int count = stack_trace_save_regs(regs, cpu->stack, SLOW_MAX_STACK, 0);
-	u64 time = time_on_cpu(task) - task->hot.sampled;
+	u64 time = time_on_cpu(task) - task->hot.seen;
 
+	/* Short runs between sleeps can escape the timer, and this sample says nothing of them. */
+	task->hot.seen += time;
+	time = min(time, slow_since(cpu->sampler.armed, task->mark));
 	task->hot.sampled += time;
 	task->hot.samples++;
 	if (!count || count == SLOW_MAX_STACK)
@@ -86,6 +94,7 @@ static enum hrtimer_restart sampler_fired(struct hrtimer *timer)
 	struct slow_run *run = cpu->sampler.run;
 	struct slow_task *task = slow_current(run);
 	struct pt_regs *regs = get_irq_regs();
+	u64 cost = 0;
 
 	/* The timers of a CPU that goes offline move to another. */
 	if (!task || cpu != this_cpu_ptr(run->cpus) || slow_option(run, SLOW_OPT_LIGHT) ||
@@ -99,10 +108,12 @@ static enum hrtimer_restart sampler_fired(struct hrtimer *timer)
 		task->part = SLOW_TRACING;
 		if (regs && !user_mode(regs) && !slow_is_young(run, task, task->mark))
 			take_sample(cpu, task, regs);
+		cost = slow_since(task->mark, slow_clock());
 	}
 
 	/* From now, so that the task gets a whole period however long the sample took. */
-	hrtimer_set_expires(timer, ktime_get() + period(run, time_on_cpu(task)));
+	cpu->sampler.armed = slow_clock();
+	hrtimer_set_expires(timer, ktime_get() + period(run, time_on_cpu(task), cost));
 	return HRTIMER_RESTART;
 }
 
@@ -122,7 +133,8 @@ void slow_start_sampler(struct slow_run *run)
 	struct slow_cpu *cpu = this_cpu_ptr(run->cpus);
 
 	WRITE_ONCE(cpu->sampling, true);
-	hrtimer_start(&cpu->sampler.timer, period(run, 0), HRTIMER_MODE_REL_PINNED_HARD);
+	cpu->sampler.armed = slow_clock();
+	hrtimer_start(&cpu->sampler.timer, period(run, 0, 0), HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 /* Fill in what @call says of the samples. */
@@ -132,7 +144,7 @@ void slow_hot_path(const struct slow_task *task, struct slow_call *call)
 	unsigned int n;
 
 	call->samples = hot->samples;
-	if (hot->samples < MIN_SAMPLES || !hot->sampled)
+	if (hot->samples < MIN_SAMPLES)
 		return;
 
 	for (n = 0; n < hot->count && 2 * hot->levels[n].time > hot->sampled; n++)
@@ -140,7 +152,5 @@ void slow_hot_path(const struct slow_task *task, struct slow_call *call)
 
 	call->hot.count = n;
 	if (n)
-		call->hot_time = mul_u64_u64_div_u64(time_on_cpu(task),
-						     min(hot->levels[n - 1].time, hot->sampled),
-						     hot->sampled);
+		call->hot_time = hot->levels[n - 1].time;
 }

@@ -83,7 +83,7 @@ static bool wants_path(struct slow_run *run, struct slow_task *task, u64 now)
 }
 
 static void switch_out(struct slow_run *run, struct slow_task *task, struct task_struct *prev,
-		       unsigned int state, bool is_last)
+		       unsigned int state, bool is_last, u64 now)
 {
 	if (is_last) {
 		if (task->open && task->kind == SLOW_SYSCALL &&
@@ -91,26 +91,18 @@ static void switch_out(struct slow_run *run, struct slow_task *task, struct task
 			slow_end_call(run, task);
 		slow_remove_task(run, task);
 	} else if (task->open && prev->on_rq) {
-		slow_enter_part(task, queued_part(task), slow_clock());
+		slow_enter_part(task, queued_part(task), now);
 	} else if (task->open) {
-		slow_begin_sleep(task, prev, state, slow_clock());
+		slow_begin_sleep(task, prev, state, now);
 	}
 }
 
-static void switch_in(struct slow_run *run, struct slow_task *task, struct task_struct *prev,
-		      struct task_struct *next)
+static void switch_in(struct slow_run *run, struct slow_task *task, struct task_struct *next,
+		      u64 now)
 {
-	bool was_runnable = task->part == SLOW_RUNNABLE;
-	u64 now = slow_clock();
-	u64 wait = slow_enter_part(task, task->work, now);
-
-	if (was_runnable && wait > task->rival_wait) {
-		task->rival_wait = wait;
-		if (is_idle_task(prev))
-			slow_clear_actor(&task->rival);
-		else
-			slow_set_actor(&task->rival, prev);
-	}
+	if (task->part == SLOW_RUNNABLE && slow_since(task->mark, now) >= slow_short_time(run))
+		slow_find_rival(this_cpu_ptr(run->cpus), task, task->mark);
+	slow_enter_part(task, task->work, now);
 
 	if (task->sleep.time) {
 		if (wants_path(run, task, now)) {
@@ -130,9 +122,11 @@ void slow_on_sched_switch(void *data, bool preempt, struct task_struct *prev,
 	struct slow_run *run = data;
 	struct slow_cpu *cpu = this_cpu_ptr(run->cpus);
 	struct slow_task *task = cpu->task;
+	u64 now = slow_clock();
 
+	slow_end_turn(run, cpu, prev, now);
 	if (task)
-		switch_out(run, task, prev, prev_state, !preempt && prev_state == TASK_DEAD);
+		switch_out(run, task, prev, prev_state, !preempt && prev_state == TASK_DEAD, now);
 
 	task = slow_find_task(run, next);
 	cpu->task = task;
@@ -142,7 +136,7 @@ void slow_on_sched_switch(void *data, bool preempt, struct task_struct *prev,
 
 	task->throttled = false;
 	if (task->open)
-		switch_in(run, task, prev, next);
+		switch_in(run, task, next, now);
 }
 
 /* This runs in the waker, and can come before the task has finished its switch. */

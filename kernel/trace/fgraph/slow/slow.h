@@ -8,6 +8,7 @@
  *   tasks.c    the table of tasks
  *   call.c     where a call begins and ends
  *   sched.c    its time off the CPU
+ *   rival.c    who had the CPU meanwhile
  *   causes.c   locks, disks, interrupts, reclaim and compaction
  *   waits.c    the sleeps that a program asks for
  *   path.c     stack traces
@@ -38,13 +39,15 @@ struct request_queue;
 
 /* Limits, which the manual states */
 #define SLOW_DEFAULT_THRESH	NSEC_PER_MSEC
+#define SLOW_MAX_TURNS		16
 #define SLOW_MAX_STACK		64
 #define SLOW_MAX_TEXT		1024
 #define SLOW_MAX_EXEC_TEXT	256
 
 /**
  * struct slow_hot - the candidate for a call's hot path
- * @sampled: its time on the CPU, up to the last sample
+ * @seen: its time on the CPU, up to the last sample
+ * @sampled: how much of that the samples stand for
  * @samples: how many there were
  * @count: of @levels
  * @levels: from the outermost function on
@@ -53,6 +56,7 @@ struct request_queue;
  * @levels.lead: that, less what was sampled in its caller's other callees
  */
 struct slow_hot {
+	u64		seen;
 	u64		sampled;
 	unsigned int	samples;
 	unsigned int	count;
@@ -86,8 +90,8 @@ struct slow_hot {
  * @address: of a fault
  * @major_faults: the task's count of them when the fault began
  * @lock: the mutex or the rwsem that it is contending for, or NULL
- * @rival_wait: its longest wait for a CPU
- * @rival: who had the CPU at the end of that
+ * @rival_time: how long @rival is known to have had the CPU that it waited for, or 0
+ * @rival: a task
  * @disk: where it last sent I/O in this call, or empty
  * @exec_text: the call as text, if it is one that replaces its own arguments; or empty
  * @end: ends the call when the task is about to return to the program
@@ -118,7 +122,7 @@ struct slow_task {
 	unsigned long		address;
 	unsigned long		major_faults;
 	void			*lock;
-	u64			rival_wait;
+	u64			rival_time;
 	struct slow_actor	rival;
 	char			disk[SLOW_NAME_SIZE];
 	char			exec_text[SLOW_MAX_EXEC_TEXT];
@@ -144,6 +148,13 @@ struct slow_scratch {
 	struct slow_call	call;
 };
 
+/* A stretch of time in which one task had a CPU */
+struct slow_turn {
+	u64			start;
+	u64			end;
+	struct slow_actor	task;
+};
+
 /**
  * struct slow_cpu - what a running tracer has for each CPU
  * @task: of the current task; NULL if it has none, or has not been looked up yet
@@ -152,7 +163,13 @@ struct slow_scratch {
  * @hardirq: the name of the handler that is running, or NULL
  * @completed: the disk whose I/O this context has just completed, or empty
  * @scratch: for records
+ * @switched: when the current task got the CPU, or 0
+ * @nr_turns: how many have been put in @turns
+ * @turns: a ring of the last few that were not short
  * @sampler: takes the samples
+ * @sampler.timer: for that
+ * @sampler.run: for the timer
+ * @sampler.armed: when the timer was last started
  * @stack: for unwinding, with interrupts off
  */
 struct slow_cpu {
@@ -162,9 +179,13 @@ struct slow_cpu {
 	const char		*hardirq;
 	char			completed[SLOW_NAME_SIZE];
 	struct slow_scratch	*scratch;
-	struct slow_sampler {
+	u64			switched;
+	unsigned int		nr_turns;
+	struct slow_turn	turns[SLOW_MAX_TURNS];
+	struct {
 		struct hrtimer	timer;
 		struct slow_run	*run;
+		u64		armed;
 	}			sampler;
 	unsigned long		stack[SLOW_MAX_STACK];
 };
@@ -220,10 +241,16 @@ static __always_inline bool slow_option(struct slow_run *run, u32 option)
 	return READ_ONCE(run->tr->graph->slow.flags.val) & option;
 }
 
+/* A time below this is no great part of a slow call. */
+static inline u64 slow_short_time(struct slow_run *run)
+{
+	return slow_thresh(run) / 16;
+}
+
 /* A call younger than this is unlikely to be slow, and gets no stack traces. */
 static inline bool slow_is_young(struct slow_run *run, struct slow_task *task, u64 now)
 {
-	return slow_since(task->start, now) < slow_thresh(run) / 16;
+	return slow_since(task->start, now) < slow_short_time(run);
 }
 
 /* The current task, if it is in a call. Preemption is off. */
@@ -300,6 +327,10 @@ void slow_on_sched_switch(void *data, bool preempt, struct task_struct *prev,
 void slow_on_sched_waking(void *data, struct task_struct *owner);
 void slow_on_sched_wakeup(void *data, struct task_struct *owner);
 void slow_on_stall_throttle(void *data, struct task_struct *owner, bool throttled);
+
+/* rival.c */
+void slow_end_turn(struct slow_run *run, struct slow_cpu *cpu, struct task_struct *prev, u64 now);
+void slow_find_rival(struct slow_cpu *cpu, struct slow_task *task, u64 since);
 
 /* causes.c */
 void slow_find_holder(struct slow_task *task);

@@ -56,8 +56,10 @@ static void add_other_parts(struct trace *trace, struct stall *stall, const stru
 			continue;
 
 		part = add_part(stall, kind, call->parts[kind]);
-		if (kind == SLOW_RUNNABLE)
+		if (kind == SLOW_RUNNABLE) {
 			read_actor(&part->rival, &call->rival);
+			part->rival_time = call->rival_time;
+		}
 		if (kind <= SLOW_COMPACTION && (!busiest || part->time > busiest->time))
 			busiest = part;
 	}

@@ -54,6 +54,7 @@ struct reason {
  * @holder: of the lock that it waited for
  * @waker: who ended its longest sleep
  * @rival: who had the CPU that it waited for
+ * @rival_time: for how long, at least
  */
 struct part {
 	enum slow_part		kind;
@@ -65,6 +66,7 @@ struct part {
 	const struct reason	*reason;
 	char			*device;
 	struct actor		holder, waker, rival;
+	u64			rival_time;
 };
 
 /**

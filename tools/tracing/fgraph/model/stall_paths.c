@@ -10,7 +10,7 @@
 #define PLUMBING	"@(kthread|worker_thread|process_one_work|smpboot_thread_fn|" \
 			"ret_from_fork|ret_from_exception|slow_back_to_user|exit_to_user_mode_*)"
 
-#define WAKE_UP		"@(*wake_up*|*wake_function|pollwake|complete|complete_all|__traceiter_*)"
+#define WAKE_UP		"@(*wake_up*|*wake_function|*_wake|pollwake|complete?(_all)|__traceiter_*)"
 
 const struct reason file_lock_reason = { "file_lock", "for a file lock", false };
 
@@ -45,12 +45,14 @@ static const struct {
 	{ "balance_dirty_pages*", &dirty },
 	{ "blkcg_maybe_throttle_*", &io_limit },
 	{ "folio_wait_writeback*", &writeback },
-	{ "@(__folio_lock*|folio_put_wait_locked)", &page_lock },
+	{ "folio_wait_private_2*", NULL },
+	/* The functions that lock a page end in a tail call of this. */
+	{ "folio_wait_bit_common", &page_lock },
 	{ "@(synchronize_rcu*|rcu_barrier|*synchronize_srcu*)", &rcu },
 	{ "jbd2_log_wait_commit", &journal },
 	{ "@(do_signal_stop|ptrace_stop)", &stopped },
 	{ "do_freezer_trap", &frozen },
-	{ "@(locks_lock_inode_wait|do_lock_file_wait)", &file_lock_reason },
+	{ "@(locks_lock_inode_wait|do_lock_file_wait|fcntl_setlk*)", &file_lock_reason },
 };
 
 /* A compiler's clone counts as its function. */

@@ -65,7 +65,7 @@ static void print_part(FILE *out, const struct part *part)
 	print_actor(out, "holder", &part->holder);
 	print_actor(out, "waker", &part->waker);
 	print_actor(out, "behind", &part->rival);
-	putc('}', out);
+	fprintf(out, ", \"behind_ns\": %llu}", part->rival_time);
 }
 
 static void print_stall(FILE *out, const struct stall *stall)

@@ -125,6 +125,8 @@ static void print_part(FILE *out, const struct part *part, const struct unit *un
 	case SLOW_RUNNABLE:
 		fputs("  waiting for a CPU", out);
 		put_actor(out, ", behind ", &part->rival);
+		if (part->rival.name)
+			put_duration(out, " for ", part->rival_time, "");
 		break;
 	case SLOW_THROTTLED:
 		fputs("  by a cgroup's cpu.max", out);

@@ -92,6 +92,7 @@ TEST(stall_rows_add_up)
 	entry.call.parts[SLOW_RUNNABLE] = 5 * MS;
 	entry.call.parts[SLOW_INTERRUPTS] = 1;
 	entry.call.rival = (struct slow_actor){ 9, "hog" };
+	entry.call.rival_time = 4 * MS;
 	entry.call.hot = (struct slow_path){ 1, { SYS_READ } };
 	entry.call.hot_time = 3 * MS;
 	entry.sleep.lock = SLOW_MUTEX;
@@ -104,7 +105,7 @@ TEST(stall_rows_add_up)
 		    "  slept        30.0 ms  sys_read > file_read\n"
 		    "                        for a mutex held by c\\x0ad-8\n"
 		    "                        woken by c\\x0ad-8 in unlock\n"
-		    "  runnable      5.0 ms  waiting for a CPU, behind hog-9\n"
+		    "  runnable      5.0 ms  waiting for a CPU, behind hog-9 for 4.00 ms\n"
 		    "  on CPU        4.0 ms  about 3.00 ms in sys_read\n"
 		    "  slept         1.0 ms  in sleeps whose paths were not kept\n");
 }
