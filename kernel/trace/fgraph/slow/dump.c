@@ -175,7 +175,8 @@ static void dump_task(struct dump *dump, struct task_struct *owner)
 		dump->off_cpu = task_time_off_cpu(owner);
 		task_call_func(owner, open_blocked_call, dump);
 	}
-	if (!task_call_func(owner, copy_call, dump) || !slow_judge_call(dump->run, copy))
+	if (!task_call_func(owner, copy_call, dump) || !slow_judge_call(dump->run, copy) ||
+	    !tracer_tracing_is_on(dump->run->tr))
 		return;
 
 	if (copy->sleep.time)
