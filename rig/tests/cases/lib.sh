@@ -174,6 +174,8 @@ at_most_lines() {
 
 # slow ARGUMENT...: as why, for `fgraph slow`.
 slow() {
+	# Python's first start waits for the disk and for entropy, which could outrank the case.
+	"${PYTHON[@]}" pass
 	fgraph slow "$@" >.answer 2>&1 || :
 	read_slow_answer
 }

@@ -150,7 +150,7 @@ static void show_blocked(void)
 	if (blocked.count && !json) {
 		puts("# Blocked already:");
 		print_causes(&blocked);
-		puts("\n# Since then, and up to the end of the tracing:");
+		puts("\n# At the end of the tracing:");
 		output_flush(stdout);
 	}
 	causes_free(&blocked);
@@ -190,6 +190,7 @@ static void watch(void)
 
 	read_records(&causes);
 	causes.is_ending = true;
+	causes.shows_blocked |= target_is_command() && !target_has_ended();
 	instance_set(instance, "slow_dump", "1");
 	instance_set(instance, "tracing_on", "0");
 	read_records(&causes);

@@ -124,9 +124,11 @@ static void print_part(FILE *out, const struct part *part, const struct unit *un
 		break;
 	case SLOW_RUNNABLE:
 		fputs("  waiting for a CPU", out);
-		put_actor(out, ", behind ", &part->rival);
-		if (part->rival.name)
+		/* A task that explains so little of the wait would be blamed wrongly. */
+		if (part->rival.name && part->rival_time >= part->time / 20) {
+			put_actor(out, ", behind ", &part->rival);
 			put_duration(out, " for ", part->rival_time, "");
+		}
 		break;
 	case SLOW_THROTTLED:
 		fputs("  by a cgroup's cpu.max", out);
