@@ -13,6 +13,7 @@
 
 #include <linux/container_of.h>
 #include <linux/fgraph.h>
+#include <linux/fgraph_gate.h>
 #include <linux/sched/clock.h>
 
 #ifdef CONFIG_FUNCTION_GRAPH_TRACER
@@ -164,6 +165,10 @@ void fgraph_for_each_user(void (*fn)(struct fgraph_ops *gops, void *data), void 
 
 /* unwind.c */
 unsigned long fgraph_innermost_func(void);
+
+/* open_call.c */
+bool fgraph_next_open_call(struct fgraph_ops *gops, struct fgraph_return *call);
+unsigned int fgraph_outer_frame(struct fgraph_ops *gops, const struct fgraph_return *ret);
 
 /* stack.c */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);

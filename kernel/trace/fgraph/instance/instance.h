@@ -25,6 +25,7 @@
 #define TRACE_GRAPH_ERRORS		0x8000
 #define TRACE_GRAPH_THRESH_TREE		0x10000
 #define TRACE_GRAPH_CHECKS		0x20000
+#define TRACE_GRAPH_COMPACT		0x40000
 
 /* The lines of graph_stats: the core's reasons for a miss, and ours. */
 enum {
@@ -55,6 +56,7 @@ struct graph_stats {
  * @errors: the error settings and pool, for whichever tracer runs
  * @checks: has the error sites on while function_graph runs with funcgraph-checks
  * @has_checks: @checks is registered
+ * @watches_switches: funcgraph-compact's probe on sched_switch is registered
  * @checked_retfunc: the recorder's own retfunc, while that of funcgraph-checks stands in
  *
  * Callbacks read the hashes with preemption off, perhaps in idle. Writers
@@ -77,6 +79,7 @@ struct trace_graph {
 	struct trace_errors		errors;
 	struct error_listener		checks;
 	bool				has_checks;
+	bool				watches_switches;
 	trace_func_graph_ret_t		checked_retfunc;
 };
 
@@ -105,6 +108,15 @@ static __always_inline bool graph_cpu_disabled(struct trace_array *tr)
 	return raw_cpu_read(tr->array_buffer.data->disabled.counter);
 }
 
+/*
+ * For an ignores_task callback: whether the pid filters leave the current task out.
+ * During a switch, which has interrupts off, ftrace_trace_task() speaks of the next task.
+ */
+static inline bool graph_pid_is_ignored(struct trace_array *tr)
+{
+	return !raw_irqs_disabled() && !ftrace_trace_task(tr);
+}
+
 /* instance.c */
 void trace_graph_init_top(struct trace_array *tr);
 int trace_graph_alloc(struct trace_array *tr);
@@ -120,6 +132,9 @@ void trace_graph_count(struct trace_array *tr, int stat);
 void trace_graph_clear_stats(struct array_buffer *buf, int cpu);
 void trace_graph_print_losses(struct seq_file *m, struct trace_array *tr);
 void trace_graph_print_overwritten(struct seq_file *m, struct trace_iterator *iter);
+
+/* graph/detail.c */
+bool trace_graph_write_call(struct trace_array *tr, struct fgraph_entry *entry);
 
 /* ftrace.c */
 #ifdef CONFIG_DYNAMIC_FTRACE

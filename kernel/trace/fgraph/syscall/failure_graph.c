@@ -34,8 +34,7 @@ static __always_inline struct failure_task *failure_task_of(struct fgraph_task_s
 
 static void write_tree_entry(struct trace_array *tr, struct fgraph_entry *entry)
 {
-	if (!graph_cpu_disabled(tr) &&
-	    !__trace_graph_entry(tr, &entry->trace, tracing_gen_ctx_dec()))
+	if (!graph_cpu_disabled(tr) && !trace_graph_write_call(tr, entry))
 		trace_graph_count(tr, GRAPH_STAT_DROPPED);
 }
 
@@ -210,9 +209,9 @@ static void failure_miss(struct ftrace_graph_ent *trace, enum fgraph_miss why,
 		trace_graph_count(gops->private, why);
 }
 
-static bool failure_wants(unsigned long func, struct fgraph_ops *gops)
+static bool failure_ignores_task(struct fgraph_ops *gops)
 {
-	return ftrace_trace_task(gops->private);
+	return graph_pid_is_ignored(gops->private);
 }
 
 void failure_set_callbacks(struct fgraph_ops *gops)
@@ -220,7 +219,7 @@ void failure_set_callbacks(struct fgraph_ops *gops)
 	gops->entryfunc = failure_entry;
 	gops->retfunc = failure_return;
 	gops->missfunc = failure_miss;
-	gops->wantfunc = failure_wants;
+	gops->ignores_task = failure_ignores_task;
 	gops->abandonfunc = failure_abandon;
 }
 

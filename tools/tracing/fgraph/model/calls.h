@@ -13,6 +13,7 @@
 /**
  * struct call - a call that has not returned yet, or is just returning
  * @function: the function that was called
+ * @arguments: as text, if its entry had them; otherwise NULL
  * @depth: as the kernel counted it
  * @in_interrupt: it runs as part of an interrupt
  * @is_aside: it is the outermost call of an interrupt or a task switch, so no true callee
@@ -41,6 +42,7 @@
  */
 struct call {
 	struct function		*function;
+	char			*arguments;
 	int			depth;
 	bool			in_interrupt;
 	bool			is_aside;
@@ -154,6 +156,7 @@ struct task {
  * @out: where @leave prints
  * @min_time: @leave skips calls that took fewer nanoseconds
  * @tasks: every task seen so far
+ * @lookahead: supplies the entries, once a compact record has been read
  * @count: how many calls have ended
  * @has_switches: the trace says when tasks were off their CPUs
  * @has_entries: it has entries, which stock's tracing_thresh leaves out altogether
@@ -164,6 +167,7 @@ struct calls {
 	FILE		*out;
 	u64		min_time;
 	struct map	tasks;
+	struct lookahead *lookahead;
 	u64		count;
 	bool		has_switches;
 	bool		has_entries;

@@ -32,6 +32,8 @@ enum edge {
  * @kind: of its result
  * @size: of its result, in bytes
  * @enumerators: names, by value
+ * @parameters: for --args; each has only a name and, as if it were a result, a type
+ * @nr_parameters: entries in @parameters
  * @edge: whether it can start or end an interrupt or a switch, which no record's flags show
  * @report: private to the report that is being made
  */
@@ -42,15 +44,21 @@ struct function {
 	enum value_kind	kind;
 	unsigned int	size;
 	struct map	enumerators;
+	struct function	*parameters;
+	size_t		nr_parameters;
 	enum edge	edge;
 	void		*report;
 };
+
+/* The last symbol of a recording of ours, which has only those that it needs */
+#define END_OF_SYMBOLS	"_end_of_symbols"
 
 /* A line of kallsyms. The strings have not been made printable. */
 struct symbol {
 	u64		address;
 	const char	*name;
 	const char	*module;	/* "" for the kernel */
+	char		letter;
 };
 
 /* A place in a record; of size 0 if the event has no such field */
@@ -65,14 +73,26 @@ struct failure_layout {
 	struct field	start, duration, calls, error, kind, flags, size, data;
 };
 
+/* Either of funcgraph-compact's events. The short one has @offset and @duration. */
+struct call_layout {
+	unsigned int	id;
+	struct field	retval, depth, kind, entry_flags;
+	struct field	offset, duration;
+	struct field	func, calltime, rettime, slept;
+};
+
+/* What such an offset is from */
+#define TEXT_START_SYMBOL	"_stext"
+
 /* The layout of the events that we read ourselves. An id is 0 if the trace lacks that event. */
 struct layout {
 	unsigned int	entry_id, exit_id, switch_id;
-	struct field	entry_func, entry_depth;
+	struct field	entry_func, entry_depth, entry_detail;
 	/* Since Linux 6.13, funcgraph-retaddr writes entries of a second kind. */
 	unsigned int	retaddr_id;
 	struct field	retaddr_func, retaddr_depth;
 	struct field	exit_func, exit_depth, calltime, rettime, retval;
+	struct call_layout call, long_call;
 	struct field	prev_pid, prev_comm, prev_state, next_pid;
 	struct failure_layout failure;
 	unsigned int	slow_id;
@@ -111,6 +131,7 @@ struct clock {
  * struct stream - one CPU's pages in one buffer
  * @next_page: returns NULL if there is none, or none yet
  * @source: for @next_page
+ * @open_again: for a file: returns another @source, which is at the first page
  * @cpu: the CPU's number
  * @buffer: the buffer's number within the trace
  * @at: the next event's header
@@ -125,6 +146,7 @@ struct clock {
 struct stream {
 	const uint8_t	*(*next_page)(struct stream *stream);
 	void		*source;
+	void		*(*open_again)(const struct stream *stream);
 	unsigned int	cpu;
 	unsigned int	buffer;
 	const uint8_t	*at;
@@ -165,6 +187,7 @@ struct losses {
 	u64	by_stats;	/* and by the buffers' statistics */
 	u64	calls;		/* graph_stats */
 	u64	chains;
+	u64	running;	/* calls that funcgraph-compact had not written at the end */
 	u64	unplaced;	/* of all those, the records of which no page tells */
 	u64	strange_records;	/* those that were not understood */
 	u64	strange_lines;
@@ -180,9 +203,11 @@ struct losses {
  * @symbols: by address
  * @nr_symbols: entries in @symbols
  * @kallsyms: the text that the symbols' strings point into
+ * @text_start: the address of %TEXT_START_SYMBOL, once a compact record has needed it
  * @reload_symbols: if not NULL, reads them again if there may be more
  * @functions: those seen so far, by address
  * @describe: if not NULL, fills in the type of a function when it is first seen
+ * @with_parameters: @describe is to add its parameters too
  * @comms: printable names, by pid
  * @streams: of all buffers
  * @nr_streams: entries in @streams
@@ -203,9 +228,11 @@ struct trace {
 	struct symbol	*symbols;
 	size_t		nr_symbols;
 	char		*kallsyms;
+	u64		text_start;
 	void		(*reload_symbols)(struct trace *trace);
 	struct map	functions;
 	void		(*describe)(struct trace *trace, struct function *function);
+	bool		with_parameters;
 	struct map	comms;
 	struct stream	*streams;
 	size_t		nr_streams;
@@ -245,6 +272,7 @@ char *trace_losses(const struct trace *trace);
 /* functions.c */
 extern const char * const value_kind_names[NR_VALUE_KINDS];
 void trace_set_symbols(struct trace *trace, char *kallsyms);
+struct symbol *trace_symbol_at(struct trace *trace, u64 address);
 struct function *trace_function(struct trace *trace, u64 address);
 struct function *trace_function_around(struct trace *trace, u64 address);
 struct function *trace_function_named(struct trace *trace, const char *name);
