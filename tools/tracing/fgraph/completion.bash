@@ -19,8 +19,9 @@ _fgraph() {
 	done
 
 	case $COMP_CWORD:${COMP_WORDS[1]} in
-	1:*) options='why trace record report --help --version' ;;
+	1:*) options='why slow trace record report --help --version' ;;
 	*:why) options='--errno --first --full --args --light --source --verbose --json --pid --all --help' ;;
+	*:slow) options='--min-time --light --verbose --json --pid --all --help' ;;
 	*:record) options='--output --args --no-irqs --graph --limit --depth --min-time --compact --pid --all --help' ;;
 	*:trace)
 		options='--trace --failed-only --output --string-limit --syscall-times --summary-only

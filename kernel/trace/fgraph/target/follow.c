@@ -251,20 +251,34 @@ static void probe_attach(void *data, struct cgroup *cgroup, const char *path,
 }
 #endif
 
+/* After a failure, the probes that were registered may still be running. */
 static int register_probes(struct trace_target *target)
 {
 	int ret = register_trace_sched_process_free(probe_free, target);
 
-	ret = ret ?: register_trace_task_newtask(probe_new_task, target);
-	ret = ret ?: register_trace_sched_process_exec(probe_exec, target);
+	if (ret)
+		return ret;
+	ret = register_trace_task_newtask(probe_new_task, target);
+	if (ret)
+		goto no_new_task;
+	ret = register_trace_sched_process_exec(probe_exec, target);
+	if (ret)
+		goto no_exec;
 #ifdef CONFIG_CGROUPS
-	ret = ret ?: register_trace_cgroup_attach_task(probe_attach, target);
+	ret = register_trace_cgroup_attach_task(probe_attach, target);
 #endif
+	if (!ret)
+		return 0;
+
+	unregister_trace_sched_process_exec(probe_exec, target);
+no_exec:
+	unregister_trace_task_newtask(probe_new_task, target);
+no_new_task:
+	unregister_trace_sched_process_free(probe_free, target);
 	return ret;
 }
 
-/* Afterwards nothing of ours touches the pid lists. */
-static void stop(struct trace_target *target)
+static void unregister_probes(struct trace_target *target)
 {
 #ifdef CONFIG_CGROUPS
 	unregister_trace_cgroup_attach_task(probe_attach, target);
@@ -272,10 +286,21 @@ static void stop(struct trace_target *target)
 	unregister_trace_sched_process_exec(probe_exec, target);
 	unregister_trace_task_newtask(probe_new_task, target);
 	unregister_trace_sched_process_free(probe_free, target);
+}
+
+/* Once the probes are unregistered. Afterwards nothing of ours touches the pid lists. */
+static void wait_for_probes(struct trace_target *target)
+{
 	tracepoint_synchronize_unregister();
 
 	cancel_delayed_work_sync(&target->retry);
 	wait_for_refreshes(target);
+}
+
+static void stop(struct trace_target *target)
+{
+	unregister_probes(target);
+	wait_for_probes(target);
 }
 
 void target_set_free(struct target_set *set)
@@ -322,9 +347,14 @@ static struct trace_target *alloc_target(struct trace_array *tr)
 /* Take over the two pid lists, and follow @set, which is left empty. */
 static int start(struct trace_array *tr, struct target_set *set)
 {
-	struct trace_target *target = alloc_target(tr);
+	struct trace_target *target;
 	int ret;
 
+	/* The claims test this too, but the first would filter events until the second failed. */
+	if (rcu_access_pointer(tr->function_pids) || rcu_access_pointer(tr->filtered_pids))
+		return -EBUSY;
+
+	target = alloc_target(tr);
 	if (!target)
 		return -ENOMEM;
 
@@ -342,7 +372,7 @@ static int start(struct trace_array *tr, struct target_set *set)
 	if (!ret)
 		return 0;
 
-	stop(target);
+	wait_for_probes(target);
 	ftrace_release_pids(tr);
 release_events:
 	trace_event_release_pids(tr);

@@ -4,6 +4,7 @@
 objects += cmds/main.o
 objects += cmds/record.o
 objects += cmds/report.o
+objects += cmds/slow.o
 objects += cmds/trace.o
 objects += cmds/trace_setup.o
 objects += cmds/why.o

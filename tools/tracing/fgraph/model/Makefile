@@ -3,6 +3,7 @@
 
 objects += model/arguments.o
 objects += model/calls.o
+objects += model/causes.o
 objects += model/chain.o
 objects += model/clock.o
 objects += model/compact.o
@@ -19,4 +20,6 @@ objects += model/pages.o
 objects += model/parameters.o
 objects += model/routine.o
 objects += model/sleeps.o
+objects += model/stall.o
+objects += model/stall_paths.o
 objects += model/syscall_line.o
