@@ -17,6 +17,8 @@
 #include "../../trace.h"
 #include "internal.h"
 
+static_assert(FGRAPH_GATE_KEYS == BIT(FGRAPH_GATE_KEY_BITS));
+
 /* Always odd, so that it never equals an open gate's 0. */
 atomic_long_t fgraph_gate_epoch __read_mostly = ATOMIC_LONG_INIT(1);
 DECLARE_BITMAP(fgraph_gate_map, FGRAPH_GATE_KEYS) __read_mostly;

@@ -17,7 +17,7 @@
 #define STEP_GATE	BIT(2)	/* a call that closes the gate, and then a root that opens it */
 
 /* Shapes: the first function, which calls the second; and the second alone */
-#define ROOT_SHAPE	(1 << SHAPE_BITS | 1 * NR_PROBE_FUNCS)
+#define ROOT_SHAPE	(BIT(SHAPE_BITS) | NR_PROBE_FUNCS)
 #define OUTSIDE_SHAPE	1
 
 static struct task_struct *stepped;
