@@ -191,8 +191,10 @@ void trace_graph_print_args(struct trace_seq *s, unsigned long site,
 
 void trace_graph_print_caller(struct trace_seq *s, const struct graph_detail *detail)
 {
-	if (detail && detail->size && detail->caller)
-		trace_seq_printf(s, " /* <-%pS */", (void *)detail->caller);
+	if (!detail || !detail->size || !detail->caller)
+		return;
+
+	trace_seq_printf(s, " /* <-%pS */", (void *)detail->caller);
 }
 
 /* Copy the detail of the entry record at hand, which the printer is about to consume. */
