@@ -17,7 +17,7 @@
 #include "../../trace.h"
 #include "internal.h"
 
-static_assert(FGRAPH_GATE_KEYS == BIT(FGRAPH_GATE_KEY_BITS));
+static_assert(ilog2(FGRAPH_GATE_KEYS) == FGRAPH_GATE_KEY_BITS);
 
 /* Always odd, so that it never equals an open gate's 0. */
 atomic_long_t fgraph_gate_epoch __read_mostly = ATOMIC_LONG_INIT(1);
