@@ -5,7 +5,7 @@
 need gdb
 select_arch x86_64
 # shellcheck disable=SC2153 # lib.sh sets ROOT
-OBJECTS=$("$ROOT/rig/build/kernel" ours x86_64 bench)
+OBJECTS=${KERNEL:-$("$ROOT/rig/build/kernel" ours x86_64 bench)}
 bench_root "$SCRATCH/root" "$OBJECTS"
 
 # gdb_script FUNCTION CPUS COMMAND

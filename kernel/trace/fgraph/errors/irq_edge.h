@@ -45,6 +45,7 @@ static const struct irq_edge irq_edges[] = {
  */
 static const char * const context_switch_names[] = { "__schedule", "__switch_to" };
 
+#ifndef __KERNEL__
 /*
  * A recording does not say who called a function. There, the same calls are those from
  * the first that __schedule() makes with interrupts off, which depends on the kind of
@@ -52,5 +53,6 @@ static const char * const context_switch_names[] = { "__schedule", "__switch_to"
  */
 static const char * const context_switch_first_calls[] = { "rcu_note_context_switch", "rcu_qs" };
 #define CONTEXT_SWITCH_LAST_CALL	"finish_task_switch"
+#endif
 
 #endif /* _FGRAPH_ERRORS_IRQ_EDGE_H */
