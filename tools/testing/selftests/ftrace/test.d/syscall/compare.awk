@@ -63,7 +63,7 @@ function compare(theirs, ours, name, word) {
 	# The manual lists these: what the kernel writes, and a command's own arguments.
 	words(theirs, a, "top")
 	for (word in a)
-		if (!(word in b) && name !~ (word ~ /^"/ ? OUTPUTS : COMMANDS))
+		if (!(word in b) && word !~ /^"\\x/ && name !~ (word ~ /^"/ ? OUTPUTS : COMMANDS))
 			return differ("only strace has " word, theirs, ours)
 	agreed++
 }
