@@ -33,11 +33,13 @@ gdb_script() {
 # step_call CASE CPUS COMMAND: on each CPU in turn, runs gdb's COMMAND at every instruction
 # from a call site until the function is back in its caller. steps-job has the cases.
 step_call() {
-	local root=$SCRATCH/root function
+	local root=$SCRATCH/root function counting=()
 
+	# While QEMU counts instructions, a guest with two CPUs does not get through its set-up.
+	[ "$2" != 1 ] || counting=("${COUNTING[@]}")
 	rm -f "$root.out"
 	boot "$root" 400 "$OBJECTS" "$root.cpio" "$2" "nokaslr fgraph_job=steps-job,$1" \
-		"${COUNTING[@]}" -gdb "unix:$root.gdb,server,nowait" -pidfile "$root.pid" 2>/dev/null &
+		"${counting[@]}" -gdb "unix:$root.gdb,server,nowait" -pidfile "$root.pid" 2>/dev/null &
 	until function=$(grep -so '^STEP [a-z0-9_]*.$' "$root.out"); do
 		kill -0 $! 2>/dev/null || die "there is no case '$1', or its guest died"
 		sleep 0.2
