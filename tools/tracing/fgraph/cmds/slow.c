@@ -112,6 +112,7 @@ static bool read_records(struct causes *blocked)
 			continue;
 
 		stall->date = now.date - now.time + stall->start;
+		stall->pids = pids_of(stall->pid);
 		find_holders(stall);
 		causes_add(stall->flags & SLOW_UNFINISHED ? blocked : &causes, stall);
 	}

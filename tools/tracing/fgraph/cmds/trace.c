@@ -111,8 +111,10 @@ static void take_line(char *raw)
 	} else if (syscall_line_read(&line, raw)) {
 		if (with_counts)
 			syscall_counts_add(&counts, &line);
-		if (!request.counts_only)
+		if (!request.counts_only) {
+			syscall_text_add_pids(&text, pids_of(line.pid));
 			syscall_text_add(&text, &line);
+		}
 	} else {
 		trace.losses.strange_lines++;
 	}

@@ -72,6 +72,7 @@ struct part {
 /**
  * struct stall - one record. All its text is printable.
  * @pid: of its task
+ * @pids: its others, if it is in a container
  * @comm: that task's name
  * @kind: a system call, or what else
  * @flags: %SLOW_UNFINISHED and the like
@@ -88,6 +89,7 @@ struct part {
  */
 struct stall {
 	int		pid;
+	struct task_pids pids;
 	char		*comm;
 	enum slow_kind	kind;
 	u32		flags;

@@ -113,6 +113,7 @@ static void print_cause(FILE *out, const struct cause *cause)
 			cause->times[kind]);
 	putc('}', out);
 	list_print_json(out, "among", &cause->victims);
+	container_pid_print_json(out, &cause->worst->pids);
 	putc('}', out);
 }
 

@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "cause.h"
+#include "finding.h"
 
 #define LABEL_WIDTH	10
 #define NUMBER_WIDTH	7
@@ -167,6 +168,15 @@ static void put_label(FILE *out, const char *label)
 	fprintf(out, "  %s%-*s%s ", colour(out, FAINT), LABEL_WIDTH, label, colour(out, PLAIN));
 }
 
+static void print_pids(FILE *out, const struct task_pids *pids)
+{
+	char *words = pids_words(pids);
+
+	put_label(out, "pid");
+	fprintf(out, "%s\n", words);
+	free(words);
+}
+
 static void print_date(FILE *out, u64 date)
 {
 	time_t seconds = date / 1000000000;
@@ -196,6 +206,8 @@ void cause_print(FILE *out, const struct cause *cause, bool with_time)
 	const struct part *part;
 
 	print_heading(out, cause);
+	if (stall->pids.own)
+		print_pids(out, &stall->pids);
 	if (with_time)
 		print_date(out, stall->date);
 	if (cause->victims.count > 1)

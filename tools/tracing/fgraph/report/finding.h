@@ -28,6 +28,7 @@ struct finding_style {
 /* finding_words.c. The caller frees the results. */
 char *check_words(const struct failure *failure, const struct check *check);
 char *walk_words(const struct failure *failure);
+char *pids_words(const struct task_pids *pids);
 struct strings finding_source(const struct finding_style *style, const struct finding *finding);
 
 /* finding_text.c */
@@ -37,6 +38,7 @@ void survivors_print(FILE *out, const struct strings *survivors);
 
 /* finding_json.c */
 void finding_print_json(const struct finding_style *style, const struct finding *finding);
+void container_pid_print_json(FILE *out, const struct task_pids *pids);
 void list_print_json(FILE *out, const char *key, const struct strings *list);
 
 #endif /* FGRAPH_FINDING_H */

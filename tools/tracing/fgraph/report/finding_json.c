@@ -83,6 +83,14 @@ static void print_checks(FILE *out, const struct failure *failure)
 	print_flag(out, "from_field", failure->flags & FAILURE_FROM_FIELD);
 }
 
+void container_pid_print_json(FILE *out, const struct task_pids *pids)
+{
+	if (pids->own)
+		fprintf(out, ", \"container_pid\": %d", pids->own);
+	else
+		print_text(out, "container_pid", NULL);
+}
+
 void finding_print_json(const struct finding_style *style, const struct finding *finding)
 {
 	static const char * const kinds[] = {
@@ -120,10 +128,7 @@ void finding_print_json(const struct finding_style *style, const struct finding 
 	print_checks(out, failure);
 	print_flag(out, "folded", verdict->rank == RANK_FOLDED);
 	print_text(out, "routine", routine_name(verdict->routine));
-	if (failure->pids.own)
-		fprintf(out, ", \"container_pid\": %d", failure->pids.own);
-	else
-		print_text(out, "container_pid", NULL);
+	container_pid_print_json(out, &failure->pids);
 	putc('}', out);
 
 	strings_free(&others);

@@ -32,14 +32,10 @@ static void print_heading(FILE *out, const struct finding *finding)
 
 static void print_pids(FILE *out, const struct task_pids *pids)
 {
-	struct text row;
+	char *words = pids_words(pids);
 
-	fprintf(text_open(&row), "%d in its container, ", pids->own);
-	if (pids->local && pids->local != pids->own && pids->local != pids->host)
-		fprintf(row.file, "%d here, ", pids->local);
-	fprintf(row.file, "%d on the host", pids->host);
-	print_row(out, "pid", text_close(&row));
-	free(row.bytes);
+	print_row(out, "pid", words);
+	free(words);
 }
 
 static void print_time(FILE *out, u64 date)

@@ -111,3 +111,12 @@ struct strings finding_source(const struct finding_style *style, const struct fi
 				   &lines);
 	return lines;
 }
+
+/* For a task in a container. */
+char *pids_words(const struct task_pids *pids)
+{
+	if (pids->local && pids->local != pids->own && pids->local != pids->host)
+		return format("%d in its container, %d here, %d on the host", pids->own,
+			      pids->local, pids->host);
+	return format("%d in its container, %d on the host", pids->own, pids->host);
+}

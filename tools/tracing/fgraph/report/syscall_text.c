@@ -5,6 +5,7 @@
  */
 #include <time.h>
 
+#include "finding.h"
 #include "syscalls.h"
 
 #define RESULT_COLUMN	40
@@ -144,6 +145,22 @@ void syscall_text_add(struct syscall_text *text, const struct syscall_line *line
 		text->held = *line;
 		text->held.args = format("%s", line->args);
 	}
+}
+
+/* A line of its own, and only once, so that the calls keep strace's shape. */
+void syscall_text_add_pids(struct syscall_text *text, struct task_pids pids)
+{
+	struct task_pids *known = &text->introduced[pids.host % NR_INTRODUCED];
+	char *words;
+
+	if (!pids.own || (known->host == pids.host && known->own == pids.own))
+		return;
+
+	*known = pids;
+	syscall_text_release(text);
+	words = pids_words(&pids);
+	fprintf(text->out, "--- pid %s ---\n", words);
+	free(words);
 }
 
 /* @count is 0 if it is not known. */

@@ -6,6 +6,9 @@
 #define FGRAPH_SYSCALLS_H
 
 #include "../model/syscall_line.h"
+#include "../model/trace.h"
+
+#define NR_INTRODUCED	1024
 
 /* In the order of -t, -tt and -ttt */
 enum time_column { TIME_NONE, TIME_SECONDS, TIME_MICROSECONDS, TIME_EPOCH };
@@ -27,6 +30,7 @@ enum pid_column {
  * @epoch: what turns a line's time into one since the epoch
  * @held: a first half that has not been printed, since its second may be next. It owns its
  *	@args, which is NULL if there is none.
+ * @introduced: the containers' tasks whose pids have been given, by the host's modulo the size
  */
 struct syscall_text {
 	FILE			*out;
@@ -37,10 +41,12 @@ struct syscall_text {
 	bool			stamps_at_return;
 	u64			epoch;
 	struct syscall_line	held;
+	struct task_pids	introduced[NR_INTRODUCED];
 };
 
 /* syscall_text.c */
 void syscall_text_add(struct syscall_text *text, const struct syscall_line *line);
+void syscall_text_add_pids(struct syscall_text *text, struct task_pids pids);
 void syscall_text_add_loss(struct syscall_text *text, unsigned int cpu, u64 count);
 void syscall_text_release(struct syscall_text *text);
 
