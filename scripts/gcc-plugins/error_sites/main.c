@@ -27,6 +27,8 @@
  *   markers.c     after inlining: drop the markers that are in forbidden code, and
  *                 write the table
  *
+ * Apart from those, waits.c keeps the functions that wait from being inlined.
+ *
  * Options:
  *   -fplugin-arg-error_sites_plugin-root=DIR   is taken off the front of file names
  *   -fplugin-arg-error_sites_plugin-module     the object is part of a module
@@ -79,6 +81,7 @@ static void finish_function(void)
 {
 	markers_commit();
 	tags_remove();
+	keep_if_it_waits(current_function_decl);
 }
 
 /* Choosing looks into other functions, so none is changed until all have been chosen for. */

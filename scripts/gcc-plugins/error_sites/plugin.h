@@ -256,6 +256,9 @@ tree error_field_of(tree reference);
 void mark_field_load(gimple load);
 void mark_field_stores(void);
 
+/* waits.c */
+void keep_if_it_waits(tree function);
+
 /* markers.c */
 struct site *site_new(tree function, enum error_site_role role);
 void marker_on_edge(edge taken, struct site *site, tree operand);
