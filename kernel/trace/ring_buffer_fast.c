@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The ring buffer's fast path: a small record that interrupts no other, fits the
+ * The ring buffer's fast path: a record that interrupts no other, fits the
  * current page and is close in time to the last. Everything else is turned down,
  * and takes ring_buffer_lock_reserve(). The buffer's contents are the same.
  *
@@ -54,21 +54,27 @@ static __always_inline struct ring_buffer_per_cpu *rb_fast_begin(struct trace_bu
 	return cpu_buffer;
 }
 
-/* rb_calculate_event_length(), for a small record */
+/* Whether the length does not fit the event's header, and takes a word after it. */
+static __always_inline bool rb_fast_has_length_word(unsigned int size)
+{
+	return RB_FORCE_8BYTE_ALIGNMENT || size > RB_MAX_SMALL_DATA;
+}
+
+/* rb_calculate_event_length(), for a size that is a multiple of 4 */
 static __always_inline unsigned int rb_fast_length(unsigned int size)
 {
-	if (RB_FORCE_8BYTE_ALIGNMENT)
+	if (rb_fast_has_length_word(size))
 		return ALIGN(RB_EVNT_HDR_SIZE + sizeof(u32) + size, RB_ARCH_ALIGNMENT);
 	return RB_EVNT_HDR_SIZE + size;
 }
 
-/* rb_update_event(), for a small record. Zeroes the padding, and returns the record's data. */
+/* rb_update_event(), for the same. Zeroes the padding, and returns the record's data. */
 static __always_inline void *rb_fast_init_event(struct ring_buffer_event *event, unsigned int size,
 						u32 delta)
 {
-	event->type_len = RB_FORCE_8BYTE_ALIGNMENT ? 0 : size / RB_ALIGNMENT;
+	event->type_len = rb_fast_has_length_word(size) ? 0 : size / RB_ALIGNMENT;
 	event->time_delta = delta;
-	if (!RB_FORCE_8BYTE_ALIGNMENT)
+	if (!rb_fast_has_length_word(size))
 		return event->array;
 
 	event->array[0] = rb_fast_length(size) - RB_EVNT_HDR_SIZE;
@@ -182,8 +188,29 @@ static __always_inline bool rb_fast_commit(struct trace_buffer *buffer,
 	return true;
 }
 
+static __always_inline void *rb_fast_open(struct trace_buffer *buffer, unsigned int size, u64 now)
+{
+	struct ring_buffer_per_cpu *cpu_buffer = rb_fast_begin(buffer);
+	void *data;
+
+	if (unlikely(!cpu_buffer))
+		return NULL;
+
+	if (likely(rb_fast_reserve(buffer, cpu_buffer, size, now, false, &data)))
+		return data;
+
+	rb_fast_decline(cpu_buffer);
+	return NULL;
+}
+
+/* Out of line, so that a small record's size is tested only once. */
+static noinline void *rb_fast_open_large(struct trace_buffer *buffer, unsigned int size, u64 now)
+{
+	return size <= BUF_MAX_DATA_SIZE ? rb_fast_open(buffer, size, now) : NULL;
+}
+
 /**
- * ring_buffer_fast_reserve - reserve a small record, if that is simple
+ * ring_buffer_fast_reserve - reserve a record, if that is simple
  * @buffer: where
  * @size: in bytes, a multiple of 4
  * @now: a recent trace_clock_local(), to spare another reading
@@ -193,18 +220,9 @@ static __always_inline bool rb_fast_commit(struct trace_buffer *buffer,
  */
 void *ring_buffer_fast_reserve(struct trace_buffer *buffer, unsigned int size, u64 now)
 {
-	struct ring_buffer_per_cpu *cpu_buffer;
-	void *data;
-
-	cpu_buffer = size <= RB_MAX_SMALL_DATA ? rb_fast_begin(buffer) : NULL;
-	if (unlikely(!cpu_buffer))
-		return NULL;
-
-	if (likely(rb_fast_reserve(buffer, cpu_buffer, size, now, false, &data)))
-		return data;
-
-	rb_fast_decline(cpu_buffer);
-	return NULL;
+	if (unlikely(size > RB_MAX_SMALL_DATA))
+		return rb_fast_open_large(buffer, size, now);
+	return rb_fast_open(buffer, size, now);
 }
 
 /**

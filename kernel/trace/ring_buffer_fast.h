@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * The ring buffer's fast path for small records; see ring_buffer_fast.c.
+ * The ring buffer's fast path; see ring_buffer_fast.c.
  */
 #ifndef _KERNEL_TRACE_RING_BUFFER_FAST_H
 #define _KERNEL_TRACE_RING_BUFFER_FAST_H

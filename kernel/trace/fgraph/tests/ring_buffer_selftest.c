@@ -13,6 +13,7 @@
 
 #define TIMER_PERIOD_NS		(200 * NSEC_PER_USEC)
 #define RECORDS_PER_ROUND	4000
+#define SMALLEST_LARGE		((RINGBUF_TYPE_DATA_TYPE_LEN_MAX + 1) * sizeof(u32))
 #define MIN_NESTED		100
 #define MAX_ROUNDS		2000
 
@@ -33,10 +34,17 @@ struct test {
 	bool			task_is_writing;
 	unsigned int		nested;
 	unsigned int		fast;
+	unsigned int		fast_large;
 	u32			written[NR_WRITERS];
 	u32			read[NR_WRITERS];
 	u64			last_stamp;
 };
+
+/* Every fifth record is too large for its length to fit the event's header. */
+static unsigned int size_of(u32 number)
+{
+	return number % 5 == 4 ? SMALLEST_LARGE + number % 7 * sizeof(u32) : sizeof(struct record);
+}
 
 /* In one step. The next record's @latest bounds this one's stamp too. */
 static bool write_at_once(struct test *test, enum writer writer, u64 now)
@@ -58,16 +66,18 @@ static bool write_at_once(struct test *test, enum writer writer, u64 now)
 
 static void write_record(struct test *test, enum writer writer)
 {
+	unsigned int size = size_of(test->written[writer]);
 	struct ring_buffer_event *event = NULL;
 	u64 now = trace_clock_local();
 	struct record *record;
 
-	if (test->written[writer] % 2 && write_at_once(test, writer, now))
+	if (size == sizeof(*record) && test->written[writer] % 2 &&
+	    write_at_once(test, writer, now))
 		return;
 
-	record = ring_buffer_fast_reserve(test->buffer, sizeof(*record), now);
+	record = ring_buffer_fast_reserve(test->buffer, size, now);
 	if (!record) {
-		event = ring_buffer_lock_reserve(test->buffer, sizeof(*record));
+		event = ring_buffer_lock_reserve(test->buffer, size);
 		record = event ? ring_buffer_event_data(event) : NULL;
 	}
 
@@ -108,6 +118,13 @@ static bool __init read_back(struct test *test)
 		if (stamp < test->last_stamp || stamp > record->latest ||
 		    (record->fast && stamp < record->earliest))
 			return false;
+
+		if (size_of(record->number) > sizeof(*record)) {
+			if (ALIGN(ring_buffer_event_length(event), sizeof(u64)) !=
+			    ALIGN(size_of(record->number), sizeof(u64)))
+				return false;
+			test->fast_large += record->fast;
+		}
 
 		test->last_stamp = stamp;
 		test->fast += record->fast;
@@ -155,7 +172,8 @@ static int __init ring_buffer_fast_selftest(void)
 		return -ENOMEM;
 
 	migrate_disable();
-	good = run_rounds(&test) && test.nested && test.fast;
+	good = run_rounds(&test) && test.nested && test.fast_large &&
+	       test.fast > test.fast_large;
 	migrate_enable();
 	pr_info("Testing ring buffer fast path: %s (%u fast, %u nested)\n",
 		good ? "PASSED" : "FAILED!", test.fast, test.nested);
