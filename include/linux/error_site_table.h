@@ -83,6 +83,9 @@ enum error_site_outcome {
  * @flags: ERROR_SITE_*
  * @role: an enum error_site_role
  * @outcome: an enum error_site_outcome
+ * @text_size: of the first of @strings, with its zero
+ * @given_size: of the second
+ * @callee_size: of the third
  * @strings: the text, the operands that were given, and the callee, as in
  *	&struct failure_check
  */
@@ -93,17 +96,24 @@ struct error_site {
 	unsigned short	flags;
 	unsigned char	role;
 	unsigned char	outcome;
+	unsigned char	text_size;
+	unsigned char	given_size;
+	unsigned char	callee_size;
 	char		strings[];
 };
 
 /**
  * struct error_site_function - the function that a site was written in
  * @file: from this member to the file's name
+ * @file_size: of that, with its zero
+ * @name_size: the same for @name
  * @name: as in the source
  */
 struct error_site_function {
-	int	file;
-	char	name[];
+	int		file;
+	unsigned char	file_size;
+	unsigned char	name_size;
+	char		name[];
 };
 
 #endif /* _LINUX_ERROR_SITE_TABLE_H */

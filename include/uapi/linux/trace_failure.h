@@ -43,7 +43,7 @@ enum failure_kind {
 
 /**
  * enum failure_item_type - what an item holds. No text ends with a zero unless it says so.
- * @FAILURE_ITEM_COMM: the task's name, not escaped
+ * @FAILURE_ITEM_COMM: the task's name, padded with zeros and not escaped
  * @FAILURE_ITEM_NAME: the system call's name
  * @FAILURE_ITEM_ARG: one argument as the syscall tracer prints it; one item each, in order
  * @FAILURE_ITEM_CHAIN: a __u64 address inside each function, from the outermost to the origin

@@ -249,6 +249,12 @@ unsigned int markers_finish_function(void)
 	return 0;
 }
 
+/* What write_string() makes of @text, with the zero */
+static int string_size(const char *text)
+{
+	return MIN(text ? strlen(text) : 0, ERROR_SITE_MAX_TEXT) + 1;
+}
+
 static void write_string(const char *text)
 {
 	size_t length = text ? strlen(text) : 0, i;
@@ -277,6 +283,7 @@ static int nr_functions;
 /* Writes @site's function unless that has been done, and returns its number. */
 static int write_function(const struct site *site)
 {
+	const char *file_name = short_name(site->where.source->name);
 	int i, file = nr_functions;
 
 	for (i = 0; i < nr_functions; i++) {
@@ -289,10 +296,12 @@ static int write_function(const struct site *site)
 
 	if (file == i) {
 		fprintf(asm_out_file, ".Lerror_file_%d:\n", i);
-		write_string(short_name(site->where.source->name));
+		write_string(file_name);
 	}
 	fprintf(asm_out_file, "\t.balign 4\n.Lerror_function_%d:\n\t.long .Lerror_file_%d - .\n", i,
 		file);
+	fprintf(asm_out_file, "\t.byte %d, %d\n", string_size(file_name),
+		string_size(site->function_name));
 	write_string(site->function_name);
 	*APPEND(functions, nr_functions) = site;
 	return i;
@@ -306,6 +315,8 @@ static void write_site(const struct site *site)
 	fprintf(asm_out_file, "\t.short %d, %d, %u\n\t.byte %d, %d\n", line > USHRT_MAX ? 0 : line,
 		site->error, site->flags | (site->inner ? ERROR_SITE_HAS_INNER : 0), site->role,
 		site->outcome);
+	fprintf(asm_out_file, "\t.byte %d, %d, %d\n", string_size(site->text),
+		string_size(site->given), string_size(site->callee));
 	write_string(site->text);
 	write_string(site->given);
 	write_string(site->callee);

@@ -25,7 +25,9 @@ static void describe_step(struct error_check *check, const struct error_steps *s
 	check->function = function->name;
 	check->text = site->strings;
 	check->given = site_given(site);
-	check->callee = check->given + strlen(check->given) + 1;
+	check->file_size = function->file_size;
+	check->function_size = function->name_size;
+	check->strings_size = site->text_size + site->given_size + site->callee_size;
 	check->line = site->line;
 	check->outcome = outcomes[site->outcome];
 
@@ -144,18 +146,17 @@ static void describe_on_chain(struct error_trail *trail, struct error_cause *cau
 	cause->flags |= unsure ? FAILURE_UNSURE : 0;
 }
 
-static bool find_in(struct error_trail *trail, struct error_cause *cause, int error,
-		    struct chain_pool *pool, struct error_chain *chain)
+static noinline bool find_on_chain(struct error_trail *trail, struct error_cause *cause,
+				   struct error_decision *latest, struct chain_pool *pool,
+				   struct error_chain *chain)
 {
-	struct error_decision *latest = error_trail_latest(trail, error), *decision;
-	bool has_chain = chain && chain->level && chain->level->failures, in_origin;
+	int error = latest->steps.error;
+	struct error_decision *decision;
 	unsigned int links;
-
-	if (!latest)
-		return false;
+	bool in_origin;
 
 	/* The chain rules out what a clean-up decided, and what a caller got over. */
-	for (decision = latest; has_chain && decision >= trail->decisions; decision--) {
+	for (decision = latest; decision >= trail->decisions; decision--) {
 		if (decision->steps.error != error)
 			continue;
 		links = links_to(decision, pool, chain, &in_origin);
@@ -166,15 +167,28 @@ static bool find_in(struct error_trail *trail, struct error_cause *cause, int er
 	}
 
 	/* The origin may have been handed the errno, but only if that was decided before. */
-	while (has_chain &&
-	       (latest->steps.error != error || latest->time > origin_time(pool, chain))) {
+	while (latest->steps.error != error || latest->time > origin_time(pool, chain)) {
 		if (latest-- == trail->decisions)
 			return false;
 	}
 
 	describe(cause, latest, 0, trail->first_time);
-	if (has_chain ||
-	    (!(latest->steps.flags & ERROR_DECISION_IMPORTED) && has_rival(trail, latest)))
+	cause->flags |= FAILURE_UNSURE;
+	return true;
+}
+
+static bool find_in(struct error_trail *trail, struct error_cause *cause, int error,
+		    struct chain_pool *pool, struct error_chain *chain)
+{
+	struct error_decision *latest = error_trail_latest(trail, error);
+
+	if (!latest)
+		return false;
+	if (chain && chain->level && chain->level->failures)
+		return find_on_chain(trail, cause, latest, pool, chain);
+
+	describe(cause, latest, 0, trail->first_time);
+	if (!(latest->steps.flags & ERROR_DECISION_IMPORTED) && has_rival(trail, latest))
 		cause->flags |= FAILURE_UNSURE;
 	return true;
 }

@@ -48,24 +48,19 @@ enum error_sites_level {
 
 static inline const char *site_given(const struct error_site *site)
 {
-	return site->strings + strlen(site->strings) + 1;
+	return site->strings + site->text_size;
 }
 
 static inline const char *site_callee(const struct error_site *site)
 {
-	const char *given = site_given(site);
-
-	return given + strlen(given) + 1;
+	return site_given(site) + site->given_size;
 }
 
 static inline const struct error_site *site_inner(const struct error_site *site)
 {
-	const char *callee;
-
 	if (!(site->flags & ERROR_SITE_HAS_INNER))
 		return NULL;
-	callee = site_callee(site);
-	return (const void *)PTR_ALIGN(callee + strlen(callee) + 1, sizeof(int));
+	return (const void *)PTR_ALIGN(site_callee(site) + site->callee_size, sizeof(int));
 }
 
 static inline const struct error_site_function *site_function(const struct error_site *site)
@@ -134,7 +129,7 @@ struct error_decision *error_trail_latest(struct error_trail *trail, int error);
 int error_stacks_create(void);
 void error_stacks_destroy(void);
 u32 error_stack_save(unsigned long return_ip);
-unsigned int error_stack_fetch(u32 id, unsigned long *outermost_first);
+unsigned int error_stack_fetch(u32 id, unsigned long *addresses);
 
 /* site_field.c */
 int error_fields_create(void);

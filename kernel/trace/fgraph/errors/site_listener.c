@@ -94,6 +94,19 @@ void error_sites_unlisten(struct error_listener *listener)
 	mutex_unlock(&listeners_lock);
 }
 
+static bool has_decided(int error)
+{
+	struct error_trail *trail = error_trail_lock();
+	bool found;
+
+	if (!trail)
+		return false;
+
+	found = error_trail_latest(trail, error);
+	error_trail_unlock(trail);
+	return found;
+}
+
 /* The result of the trail's system call if it has failed; else 0. */
 static long failed_result(struct error_trail *trail, struct pt_regs *regs)
 {
@@ -107,7 +120,7 @@ static long failed_result(struct error_trail *trail, struct pt_regs *regs)
 	 * The register looks as it does during the call. Either the call is running task
 	 * work itself, or its result happens to be the same; a decision tells which.
 	 */
-	if (result && error_site_in_syscall(regs) && !error_trail_latest(trail, -result))
+	if (result && error_site_in_syscall(regs) && !has_decided(-result))
 		return 0;
 	return result;
 }
@@ -117,13 +130,10 @@ static void call_ended(struct callback_head *work)
 	struct error_trail *trail = container_of(work, struct error_trail, work);
 	struct pt_regs *regs = current_pt_regs();
 	struct error_listener *listener;
-	long result = 0;
+	long result;
 
 	preempt_disable_notrace();
-	if (error_trail_lock()) {
-		result = failed_result(trail, regs);
-		error_trail_unlock(trail);
-	}
+	result = failed_result(trail, regs);
 	if (result) {
 		list_for_each_entry_lockless(listener, &listeners, node) {
 			if (listener->call_ended)

@@ -68,10 +68,10 @@ static unsigned int words_above(const unsigned long *base)
 static bool is_current(const struct stack_slot *slot, const unsigned long *base,
 		       unsigned int nr_words)
 {
-	unsigned int i, count = min_t(unsigned int, READ_ONCE(slot->nr_places), ERROR_MAX_STACK);
+	size_t i, count = min_t(size_t, READ_ONCE(slot->nr_places), ERROR_MAX_STACK);
 
 	for (i = 0; i < count; i++) {
-		unsigned int place = READ_ONCE(slot->places[i]);
+		size_t place = READ_ONCE(slot->places[i]);
 
 		if (place >= nr_words ||
 		    READ_ONCE_NOCHECK(base[place]) != READ_ONCE(slot->addresses[i]))
@@ -143,32 +143,30 @@ noinline u32 error_stack_save(unsigned long return_ip)
 {
 	const unsigned long *base = __builtin_frame_address(0);
 	unsigned int nr_words = in_task() ? words_above(base) : 0;
-	unsigned int first = hash_long(return_ip, SLOT_BITS), way, index, seq;
+	unsigned int first = round_down(hash_long(return_ip, SLOT_BITS), NR_WAYS), seq;
+	struct stack_slot *ways = &slots[first], *slot;
 
-	for (way = 0; nr_words && way < NR_WAYS; way++) {
-		index = (first + way) % NR_SLOTS;
-		seq = slot_read_begin(&slots[index].seq);
-		if (READ_ONCE(slots[index].addresses[0]) == return_ip &&
-		    is_current(&slots[index], base, nr_words) &&
-		    slot_read_end(&slots[index].seq, seq))
-			return id_of(index, seq);
+	for (slot = ways; nr_words && slot < ways + NR_WAYS; slot++) {
+		seq = slot_read_begin(&slot->seq);
+		if (READ_ONCE(slot->addresses[0]) == return_ip &&
+		    is_current(slot, base, nr_words) && slot_read_end(&slot->seq, seq))
+			return id_of(slot - slots, seq);
 	}
 
-	way = raw_cpu_inc_return(next_way) % NR_WAYS;
-	return unwind((first + way) % NR_SLOTS, return_ip, base, nr_words);
+	return unwind(first + raw_cpu_inc_return(next_way) % NR_WAYS, return_ip, base, nr_words);
 }
 
 /* Returns how many addresses there are, or 0 if the slot has been used again since. */
-unsigned int error_stack_fetch(u32 id, unsigned long *outermost_first)
+unsigned int error_stack_fetch(u32 id, unsigned long *addresses)
 {
 	struct stack_slot *slot = &slots[id % NR_SLOTS];
-	unsigned int seq = slot_read_begin(&slot->seq), count, i;
+	unsigned int seq = slot_read_begin(&slot->seq), count;
 
 	if (id != id_of(id % NR_SLOTS, seq))
 		return 0;
 
 	count = min_t(unsigned int, READ_ONCE(slot->count), ERROR_MAX_STACK);
-	for (i = 0; i < count; i++)
-		outermost_first[i] = READ_ONCE(slot->addresses[count - 1 - i]);
+	/* A copy that a writer has torn is thrown away. */
+	data_race(memcpy(addresses, slot->addresses, count * sizeof(*addresses)));
 	return slot_read_end(&slot->seq, seq) ? count : 0;
 }

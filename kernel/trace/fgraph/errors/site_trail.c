@@ -34,6 +34,7 @@ static void trail_clear(struct error_trail *trail)
 	unsigned int i;
 
 	trail->nr_decisions = 0;
+	trail->next_result = 0;
 	for (i = 0; i < ERROR_TRAIL_RESULTS; i++)
 		trail->results[i].count = 0;
 }
@@ -167,6 +168,10 @@ static void add_predicate(struct error_trail *trail, struct error_steps *steps, 
 {
 	unsigned int i;
 
+	/* There has been none, as when the sites of predicates are off. */
+	if (!trail->next_result)
+		return;
+
 	for (i = ERROR_TRAIL_RESULTS; i--;) {
 		struct error_steps *latest =
 			&trail->results[(trail->next_result + i) % ERROR_TRAIL_RESULTS];
@@ -238,7 +243,8 @@ static void hit_predicate(struct error_trail *trail, const struct error_site *si
 	if (site->role == ERROR_SITE_COMPUTED)
 		steps.result = !!value != !!(site->flags & ERROR_SITE_INVERTED);
 	find_steps(trail, &steps, site, value);
-	trail->results[trail->next_result++ % ERROR_TRAIL_RESULTS] = steps;
+	trail->next_result %= ERROR_TRAIL_RESULTS;
+	trail->results[trail->next_result++] = steps;
 }
 
 /* Returns whether a listener wants the stack. It can empty the trail, so it comes first. */

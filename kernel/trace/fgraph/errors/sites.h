@@ -19,13 +19,18 @@
 struct chain_pool;
 struct error_chain;
 
-/* As struct failure_check. No string is NULL, or longer than 255 bytes. */
+/*
+ * As struct failure_check. No string is NULL, or longer than 255 bytes. The text, what was
+ * given and the callee follow each other, and take @strings_size. Sizes count the zeros.
+ */
 struct error_check {
 	const char		*file;
 	const char		*function;
 	const char		*text;
 	const char		*given;
-	const char		*callee;
+	u8			file_size;
+	u8			function_size;
+	u16			strings_size;
 	unsigned int		line;
 	enum failure_outcome	outcome;
 };
@@ -39,7 +44,7 @@ struct error_check {
  * @time: fgraph_clock() at the task's first check of this system call
  * @links: how many links of the chain, from the root, lead to the function that
  *	made the check. 0 if the chain only passed the error on, or there is none.
- * @stack: return addresses at the check, from the outermost function. It begins at
+ * @stack: return addresses at the check, from the innermost function. It ends in
  *	the architecture's entry code. Filled in only if @links is 0.
  * @nr_stack: 0 if the stack is not known
  */

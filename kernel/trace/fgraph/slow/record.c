@@ -51,34 +51,28 @@ static void put_args(struct slow_run *run, struct slow_scratch *scratch,
 {
 	const struct syscall_abi *abi = &syscall_abis[task->abi];
 	const struct syscall *call = &syscall_table[task->index];
-	struct syscall_enter_entry *enter = (void *)scratch->enter;
 	struct syscall_data *copies = &scratch->copies;
+	unsigned long regs[SYSCALL_NR_ARGS];
+	const struct syscall_snapshot snapshot = { call, abi, regs, copies };
 	struct trace_seq *s = &scratch->text;
-	unsigned int arg, before;
+	unsigned int arg, count;
 
-	enter->nr = task->nr;
-	enter->abi = task->abi;
-	syscall_get_arguments(owner, task_pt_regs(owner), enter->args);
+	syscall_get_arguments(owner, task_pt_regs(owner), regs);
 	for (arg = 0; abi->short_regs && arg < SYSCALL_NR_ARGS; arg++)
-		enter->args[arg] = (u32)enter->args[arg];
+		regs[arg] = (u32)regs[arg];
 
 	copies->size = 0;
-	capture_files(copies, call, enter->args, owner);
+	capture_files(copies, call, regs, owner);
 	/* Without memory of its own, a task has that of whichever ran before it. */
 	if (current->mm)
-		syscall_capture(copies, abi, call, enter->args,
+		syscall_capture(copies, abi, call, regs,
 				READ_ONCE(run->tr->graph->syscall.buf_size), false);
-	enter->size = copies->size;
-	memcpy(enter->data, copies->bytes, copies->size);
 
 	trace_seq_putc(s, '(');
-	for (arg = 0; arg < SYSCALL_NR_ARGS; arg++) {
-		before = s->seq.len;
+	count = syscall_count_shown(call, regs);
+	for (arg = 0; arg < count; arg++) {
 		trace_seq_puts(s, arg ? ", " : "");
-		if (!syscall_decode_arg(s, enter, arg, s->seq.len + arg_size)) {
-			s->seq.len = before;
-			break;
-		}
+		syscall_decode_arg(s, &snapshot, arg, s->seq.len + arg_size);
 	}
 	trace_seq_putc(s, ')');
 }

@@ -137,14 +137,11 @@ struct slow_task {
  * struct slow_scratch - room to put a record together in, with preemption off
  * @text: the call and its arguments
  * @copies: of what the arguments point to
- * @enter: the call with those, as the decoder takes it
  * @call: the record's first part
  */
 struct slow_scratch {
 	struct trace_seq	text;
 	struct syscall_data	copies;
-	u8			enter[sizeof(struct syscall_enter_entry) + SYSCALL_MAX_DATA]
-				__aligned(sizeof(long));
 	struct slow_call	call;
 };
 

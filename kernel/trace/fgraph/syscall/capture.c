@@ -250,15 +250,24 @@ void syscall_capture_file(struct syscall_data *data, unsigned int arg, struct fi
 /* Adds what @fd is, if it is open. */
 void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
 {
-	struct fd file = fdget_raw(fd);
+	struct fd file;
 
+	if (fd < 0)
+		return;
+
+	file = fdget_raw(fd);
 	if (file.file)
 		syscall_capture_file(data, arg, file.file);
 	fdput(file);
 }
 
-static bool is_descriptor(enum syscall_arg kind)
+static bool is_descriptor(enum syscall_arg kind, const unsigned long *regs)
 {
+	/* Most kinds are neither a descriptor nor one that can turn out to be. */
+	if (kind < ARG_FD || kind > ARG_LAST_DEPENDENT)
+		return false;
+
+	kind = syscall_arg_kind(kind, regs);
 	return kind == ARG_FD || kind == ARG_DIRFD;
 }
 
@@ -272,12 +281,11 @@ void syscall_capture(struct syscall_data *data, const struct syscall_abi *abi,
 		.word		= word_size(abi),
 		.buf_size	= buf_size,
 	};
-	unsigned int i, left = 0;
+	unsigned int i, count = fd_paths ? call->nr_args : 0, left = call->nr_copied;
 
-	for (i = 0; i < SYSCALL_NR_ARGS; i++) {
-		if (fd_paths && is_descriptor(syscall_arg_kind(call->args[i], regs)))
+	for (i = 0; i < count; i++) {
+		if (is_descriptor(call->args[i], regs))
 			syscall_capture_fd(data, i, regs[call->regs[i]]);
-		left += call->args[i] >= ARG_FIRST_COPIED;
 	}
 
 	for (c.arg = 0; left; c.arg++) {

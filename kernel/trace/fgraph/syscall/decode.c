@@ -23,7 +23,7 @@ static s64 join(const struct syscall_abi *abi, const unsigned long *reg, bool lo
 }
 
 /* The kernel looks at the high half of these too, and it can be why a call fails. */
-static bool is_long(enum syscall_arg kind)
+static __always_inline bool is_long(enum syscall_arg kind)
 {
 	switch (kind) {
 	case ARG_SIZE:
@@ -46,7 +46,8 @@ static bool is_long(enum syscall_arg kind)
 }
 
 /* The value that the kernel takes from @reg, and perhaps from the register after it. */
-static u64 value_of(const struct syscall_abi *abi, enum syscall_arg kind, const unsigned long *reg)
+static __always_inline u64 value_of(const struct syscall_abi *abi, enum syscall_arg kind,
+				    const unsigned long *reg)
 {
 	if (syscall_arg_is_64bit(kind))
 		return join(abi, reg, !IS_ENABLED(CONFIG_CPU_BIG_ENDIAN));
@@ -66,12 +67,11 @@ static u64 value_of(const struct syscall_abi *abi, enum syscall_arg kind, const 
 	}
 }
 
-static void put_arg(struct decoder *d, const struct syscall *call,
-		    const struct syscall_enter_entry *record)
+static __always_inline void put_arg(struct decoder *d, const struct syscall *call,
+				    const struct syscall_abi *abi, const unsigned long *regs)
 {
-	enum syscall_arg kind = syscall_arg_kind(call->args[d->arg], record->args);
-	const unsigned long *reg = &record->args[call->regs[d->arg]];
-	const struct syscall_abi *abi = &syscall_abis[record->abi];
+	enum syscall_arg kind = syscall_arg_kind(call->args[d->arg], regs);
+	const unsigned long *reg = &regs[call->regs[d->arg]];
 
 	if (kind == ARG_PTR && syscall_output_of(call, d->arg)) {
 		syscall_put_output(d, syscall_output_of(call, d->arg), *reg);
@@ -117,42 +117,39 @@ static bool has_copy(const struct syscall_enter_entry *record, enum syscall_arg 
 	       kind != ARG_MSGHDR;
 }
 
-/* open()'s mode means nothing unless its flags create a file. */
-static bool is_shown(const struct syscall *call, const unsigned long *regs, unsigned int arg)
+/* How many arguments mean something. open()'s mode does only if its flags create a file. */
+unsigned int syscall_count_shown(const struct syscall *call, const unsigned long *regs)
 {
-	if (arg >= SYSCALL_NR_ARGS || call->args[arg] == ARG_END)
-		return false;
+	unsigned int arg;
 
-	return call->args[arg] != ARG_CREATE_MODE ||
-	       regs[call->regs[arg] - 1] & (O_CREAT | __O_TMPFILE);
+	for (arg = 1; arg < call->nr_args; arg++) {
+		if (call->args[arg] == ARG_CREATE_MODE &&
+		    !(regs[call->regs[arg] - 1] & (O_CREAT | __O_TMPFILE)))
+			return arg;
+	}
+	return call->nr_args;
 }
 
 /**
  * syscall_decode_arg - append the text of one argument, with no comma
  * @s: where to
- * @record: the call's registers, and what syscall_capture() copied
- * @arg: which argument, from 0
+ * @snapshot: of the call
+ * @arg: which argument, from 0; less than syscall_count_shown()
  * @end: strings are cut so as not to pass this length of @s
  *
  * Numbers, names and the punctuation of a structure are never cut, so they can pass @end.
  *
  * Context: Any.
- * Return: false, with nothing appended, if @arg is past the last one that is shown.
  */
-bool syscall_decode_arg(struct trace_seq *s, const struct syscall_enter_entry *record,
+void syscall_decode_arg(struct trace_seq *s, const struct syscall_snapshot *snapshot,
 			unsigned int arg, unsigned int end)
 {
-	const struct syscall *call = &syscall_table[syscall_index(record->abi, record->nr)];
 	struct decoder d = {
-		.s = s, .arg = arg, .data = record->data, .size = record->size,
+		.s = s, .arg = arg, .data = snapshot->copies->bytes, .size = snapshot->copies->size,
 		.end = end > ROOM_FOR_CUT ? end - ROOM_FOR_CUT : 0,
 	};
 
-	if (!is_shown(call, record->args, arg))
-		return false;
-
-	put_arg(&d, call, record);
-	return true;
+	put_arg(&d, snapshot->call, snapshot->abi, snapshot->regs);
 }
 
 /*
@@ -164,7 +161,7 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 			 const struct syscall_enter_entry *first, unsigned int end)
 {
 	const struct syscall *call = &syscall_table[syscall_index(record->abi, record->nr)];
-	unsigned int i, count = strnlen(call->args, SYSCALL_NR_ARGS);
+	unsigned int i, count = call->nr_args, shown = syscall_count_shown(call, record->args);
 	unsigned int part = record->flags & (SYSCALL_REC_HEAD | SYSCALL_REC_TAIL);
 	unsigned int start = part == SYSCALL_REC_TAIL ? syscall_tail_start(call) : 0;
 
@@ -173,7 +170,7 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 
 	if (part != SYSCALL_REC_TAIL)
 		trace_seq_putc(s, '(');
-	for (i = start; i < count; i++) {
+	for (i = start; i < shown; i++) {
 		const struct syscall_enter_entry *from =
 			first && has_copy(first, call->args[i], i) ? first : record;
 		struct decoder d = { .s = s, .arg = i, .data = from->data, .size = from->size };
@@ -181,13 +178,11 @@ void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *
 		end += room_for(call, i, part);
 		d.end = end;
 
-		if (!is_shown(call, record->args, i))
-			break;
 		if (i > start)
 			put_text(s, ", ");
 		if (part == SYSCALL_REC_HEAD && i == syscall_tail_start(call))
 			return;
-		put_arg(&d, call, record);
+		put_arg(&d, call, &syscall_abis[record->abi], record->args);
 	}
 	trace_seq_putc(s, ')');
 }

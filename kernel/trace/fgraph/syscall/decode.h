@@ -8,9 +8,7 @@
 #ifndef _FGRAPH_SYSCALL_DECODE_H
 #define _FGRAPH_SYSCALL_DECODE_H
 
-#include <linux/string.h>
-#include <linux/trace_seq.h>
-
+#include "../tracefs/put.h"
 #include "outputs.h"
 
 /**
@@ -28,25 +26,6 @@ struct decoder {
 	unsigned int		size;
 	unsigned int		arg;
 };
-
-/* Like trace_seq_putmem(), but a few bytes that fit take no call. */
-static __always_inline void put_bytes(struct trace_seq *s, const char *bytes, size_t size)
-{
-	size_t len = s->seq.len;
-
-	if (unlikely(s->full || len + size >= s->seq.size)) {
-		trace_seq_putmem(s, bytes, size);
-		return;
-	}
-	s->seq.len = len + size;
-	memcpy(s->seq.buffer + len, bytes, size);
-}
-
-/* Unlike trace_seq_puts(), this measures a literal when it is compiled. */
-static __always_inline void put_text(struct trace_seq *s, const char *text)
-{
-	put_bytes(s, text, strlen(text));
-}
 
 /* decode_value.c */
 void syscall_put_value(struct trace_seq *s, enum syscall_arg kind, u64 value);

@@ -203,14 +203,11 @@ static void put_structure(struct decoder *d, const struct syscall_structure *str
 	put_text(d->s, field->name || structure->partial ? ", ...}" : "}");
 }
 
-/* What was at @address, or the address if nothing could be copied. */
-void syscall_put_copy(struct decoder *d, enum syscall_arg kind, unsigned long address)
+/* Out of line, so that a path does not pay for its stack frame. */
+static noinline void put_composite(struct decoder *d, enum syscall_arg kind,
+				   const struct syscall_item *item)
 {
-	const struct syscall_item *item = syscall_take_item(d);
-
-	if (!item)
-		syscall_put_value(d->s, ARG_PTR, address);
-	else if (kind == ARG_ARGV || kind == ARG_IOVEC)
+	if (kind == ARG_ARGV || kind == ARG_IOVEC)
 		put_list(d, item, kind == ARG_IOVEC);
 	else if (kind == ARG_OPTION_VALUE && item->size == sizeof(int) && !item->flags)
 		trace_seq_printf(d->s, "[%d]", get_unaligned((const int *)item->bytes));
@@ -226,4 +223,17 @@ void syscall_put_copy(struct decoder *d, enum syscall_arg kind, unsigned long ad
 		put_structure(d, syscall_structure(kind), item);
 	else
 		put_string(d, item);
+}
+
+/* What was at @address, or the address if nothing could be copied. */
+void syscall_put_copy(struct decoder *d, enum syscall_arg kind, unsigned long address)
+{
+	const struct syscall_item *item = syscall_take_item(d);
+
+	if (!item)
+		syscall_put_value(d->s, ARG_PTR, address);
+	else if (kind == ARG_PATH || kind == ARG_STRING)
+		put_string(d, item);
+	else
+		put_composite(d, kind, item);
 }

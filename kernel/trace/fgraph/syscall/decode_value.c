@@ -60,7 +60,7 @@ static bool put_names(struct trace_seq *s, enum syscall_arg kind, u64 value)
 
 		if (named)
 			put_text(s, "|");
-		put_text(s, symbol->name);
+		put_bytes(s, symbol->name, symbol->length);
 		named |= symbol->mask;
 		if (!(value & ~named))
 			return true;

@@ -84,14 +84,11 @@ struct failure {
  * @items: the record's data
  * @cause: from the error sites
  * @copies: of what the arguments point to
- * @enter: the call with those, as the decoder takes it
  */
 struct failure_scratch {
 	struct trace_seq	items;
 	struct error_cause	cause;
 	struct syscall_data	copies;
-	u8			enter[sizeof(struct syscall_enter_entry) + SYSCALL_MAX_DATA]
-				__aligned(sizeof(long));
 };
 
 /**
@@ -123,6 +120,31 @@ static __always_inline void failure_identify(struct failure_call *call)
 	failure_set_call(call, syscall_current_abi(regs), syscall_get_nr(current, regs));
 }
 
+/* Reserve a record with @size bytes of data, and fill in the rest. NULL if it was refused. */
+static __always_inline struct failure_entry *
+failure_reserve(struct trace_array *tr, const struct failure_call *call, enum failure_kind kind,
+		int error, unsigned int size, struct reservation *res)
+{
+	struct failure_entry *record;
+	u64 now = fgraph_clock();
+
+	record = syscall_reserve(tr, TRACE_FAILURE, offsetof(typeof(*record), data) + size,
+				 in_task() ? SYSCALL_TRACE_CTX : tracing_gen_ctx_dec(), now, res);
+	if (!record)
+		return NULL;
+
+	record->start = call->start ?: now;
+	record->duration = 0;
+	record->calls = call->calls;
+	record->nr = call->nr;
+	record->abi = call->abi;
+	record->error = -error;
+	record->kind = kind;
+	record->flags = tr->graph->failure.light ? FAILURE_LIGHT : 0;
+	record->size = size;
+	return record;
+}
+
 /* failure_filter.c: what a call is to this tracer, by its place in syscall_table */
 #define FAILURE_CALL_RETRIES	BIT(0)	/* its EAGAIN means "try again" */
 #define FAILURE_CALL_WRITE	BIT(1)
@@ -133,6 +155,7 @@ extern u8 failure_call_traits[SYSCALL_MAX_CALLS];
 void failure_filter_init(void);
 bool failure_passes(struct trace_array *tr, const struct failure_call *call, int error);
 bool failure_counts(struct trace_array *tr, const struct failure_call *call, int error);
+bool failure_counts_in_any_call(struct trace_array *tr, int error);
 bool failure_request_counts(struct trace_array *tr, const struct failure_call *call, int error,
 			    pid_t pid);
 bool failure_current_call(struct trace_array *tr, struct failure_call *call);
@@ -156,14 +179,12 @@ void failure_note_stderr(struct trace_array *tr, const struct failure_call *call
 			 const unsigned long *args, size_t written);
 
 /* failure_record.c */
-struct failure_entry *failure_reserve(struct trace_array *tr, const struct failure_call *call,
-				      enum failure_kind kind, int error, unsigned int size,
-				      struct reservation *res);
 void failure_record(struct trace_array *tr, const struct failure *failure);
 
 /* failure_stack.c */
 void failure_find_entry_code(void);
 bool failure_is_entry_code(unsigned long address);
+unsigned int failure_own_frames(const unsigned long *stack, unsigned int count);
 
 /* failure_print.c */
 int failure_print_init(void);

@@ -78,6 +78,12 @@ bool failure_counts(struct trace_array *tr, const struct failure_call *call, int
 	       (!is_routine(error, retries) || wants_routine(tr));
 }
 
+/* Whether an @error that set_error_filter lets through counts in every call that can fail. */
+bool failure_counts_in_any_call(struct trace_array *tr, int error)
+{
+	return !READ_ONCE(tr->graph->syscall.filter.chosen) && !is_routine(error, true);
+}
+
 /* ftrace_trace_task() knows only of the task that is running. */
 static bool follows_pid(struct trace_array *tr, pid_t pid)
 {

@@ -14,10 +14,12 @@ static struct trace_array *instance_of(struct error_listener *listener)
 static bool wants(struct error_listener *listener, int error)
 {
 	struct trace_array *tr = instance_of(listener);
-	struct failure_call call;
+	struct failure_call call __uninitialized;
 
-	if (!ftrace_trace_task(tr))
+	if (!ftrace_trace_task(tr) || !trace_errors_match(&tr->graph->errors, error))
 		return false;
+	if (failure_counts_in_any_call(tr, error))
+		return true;
 
 	failure_identify(&call);
 	return failure_counts(tr, &call, error);

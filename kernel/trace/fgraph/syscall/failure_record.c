@@ -6,6 +6,7 @@
  * writes to. The arguments come last, and get the room that the rest leaves.
  */
 #include <linux/pid_namespace.h>
+#include <asm/unaligned.h>
 
 #include "../errors/chain.h"
 #include "failure.h"
@@ -13,8 +14,7 @@
 /* What the checks have to leave for the arguments. */
 #define ROOM_FOR_ARGS		1024
 /* What an argument has to leave for each later one, so that a long path cannot crowd it out. */
-#define ROOM_FOR_NUMBER		96
-#define ROOM_FOR_TEXT		320
+#define ROOM_FOR_EACH		320
 
 /* Only the checks and the arguments can be too long, so the rest is added without a test. */
 static_assert(FAILURE_MAX_DATA <= PAGE_SIZE);
@@ -46,16 +46,27 @@ static void end_item(struct trace_seq *s, struct failure_item *item)
 	item->size = next_byte(s) - (void *)item->bytes;
 }
 
-static void add_text(struct trace_seq *s, enum failure_item_type type, const char *text, size_t max)
+static __always_inline void add_text(struct trace_seq *s, enum failure_item_type type,
+				     const char *text, size_t max)
 {
-	struct failure_item *item;
+	struct failure_item *item = next_byte(s);
+	ssize_t length;
 
 	if (!text)
 		return;
 
-	item = begin_item(s, type);
-	append(s, text, strnlen(text, max));
-	end_item(s, item);
+	length = strscpy(item->bytes, text, max + 1);
+	item->type = type;
+	item->size = length < 0 ? max : length;
+	s->seq.len += sizeof(*item) + item->size;
+}
+
+static void add_comm(struct trace_seq *s, const struct task_struct *task)
+{
+	struct failure_item *item = begin_item(s, FAILURE_ITEM_COMM);
+
+	item->size = sizeof(task->comm);
+	append(s, task->comm, sizeof(task->comm));
 }
 
 static void append_address(struct trace_seq *s, u64 address)
@@ -111,19 +122,19 @@ static void add_chain(struct trace_seq *s, struct chain_pool *pool, struct chain
 /* Returns whether the stack has any frame beyond the entry code. */
 static bool add_stack(struct trace_seq *s, const struct error_cause *cause)
 {
+	unsigned int count = failure_own_frames(cause->stack, cause->nr_stack);
 	struct failure_item *item;
-	unsigned int n = 0;
+	u64 *to;
 
-	/* A return address is past its call, which can be the function's last instruction. */
-	while (n < cause->nr_stack && failure_is_entry_code(cause->stack[n] - 1))
-		n++;
-	if (n == cause->nr_stack)
+	if (!count)
 		return false;
 
 	item = begin_item(s, FAILURE_ITEM_CHAIN);
-	for (; n < cause->nr_stack; n++)
-		append_address(s, cause->stack[n] - 1);
-	end_item(s, item);
+	item->size = count * sizeof(*to);
+	s->seq.len += item->size;
+	/* Each is moved back into its call. */
+	for (to = (void *)item->bytes; count; to++)
+		put_unaligned(cause->stack[--count] - 1, to);
 	return true;
 }
 
@@ -144,27 +155,28 @@ static unsigned int add_origin(struct trace_seq *s, struct chain_pool *pool,
 	return 0;
 }
 
-static bool append_string(struct trace_seq *s, const char *string)
-{
-	int room = FAILURE_MAX_DATA - ROOM_FOR_ARGS - (int)s->seq.len;
-	ssize_t length = room > 0 ? strscpy(next_byte(s), string, room) : -E2BIG;
-
-	s->seq.len += length < 0 ? 0 : length + 1;
-	return length >= 0;
-}
-
 static bool add_check(struct trace_seq *s, const struct error_check *check)
 {
-	const struct failure_check head = { .line = check->line, .outcome = check->outcome };
-	struct failure_item *item = begin_item(s, FAILURE_ITEM_CHECK);
-	bool fits;
+	unsigned int size = sizeof(struct failure_check) + check->file_size +
+			    check->function_size + check->strings_size;
+	struct failure_check *head;
+	struct failure_item *item;
 
-	append(s, &head, sizeof(head));
-	fits = append_string(s, check->file) && append_string(s, check->function) &&
-	       append_string(s, check->text) && append_string(s, check->given) &&
-	       append_string(s, check->callee);
-	end_item(s, item);
-	return fits;
+	if (s->seq.len + sizeof(*item) + size > FAILURE_MAX_DATA - ROOM_FOR_ARGS)
+		return false;
+
+	item = begin_item(s, FAILURE_ITEM_CHECK);
+	item->size = size;
+	s->seq.len += size;
+
+	head = (void *)item->bytes;
+	head->line = check->line;
+	head->outcome = check->outcome;
+	memcpy(head->strings, check->file, check->file_size);
+	memcpy(head->strings + check->file_size, check->function, check->function_size);
+	memcpy(head->strings + check->file_size + check->function_size, check->text,
+	       check->strings_size);
+	return true;
 }
 
 /* If they do not all fit, those furthest from the first cause are left out. */
@@ -180,70 +192,57 @@ static void add_checks(struct trace_seq *s, const struct error_cause *cause)
 	}
 }
 
-/* The call as the syscall tracer would have recorded it. */
-static const struct syscall_enter_entry *capture(struct trace_array *tr,
-						 struct failure_scratch *scratch,
-						 const struct failure *failure)
+/* Puts @peer in place of the second argument. @regs gets the registers that go with that. */
+static void capture_peer(struct syscall_snapshot *snapshot, const void *peer, unsigned long *regs)
 {
-	const struct syscall *call = &syscall_table[failure->call.index];
-	struct syscall_enter_entry *enter = (void *)scratch->enter;
-	struct syscall_data *copies = &scratch->copies;
+	struct syscall_data *copies = snapshot->copies;
+	struct syscall_item *item = (void *)copies->bytes + copies->size;
 
-	enter->nr = failure->call.nr;
-	enter->abi = failure->call.abi;
-	memcpy(enter->args, failure->args, sizeof(enter->args));
+	memcpy(regs, snapshot->regs, SYSCALL_NR_ARGS * sizeof(*regs));
+	snapshot->regs = regs;
+	/* The program's own pointer is not known, and must only not be NULL. */
+	regs[1] = 1;
 
-	copies->size = 0;
-	if (call->flags & (CALL_HAS_COPIES | CALL_HAS_FDS))
-		syscall_capture(copies, &syscall_abis[enter->abi], call, enter->args,
-				READ_ONCE(tr->graph->syscall.buf_size), true);
-
-	if (failure->peer) {
-		struct syscall_item *item = (void *)copies->bytes + copies->size;
-
-		*item = (struct syscall_item){ .arg = 1, .size = enter->args[2] };
-		memcpy(item->bytes, failure->peer, item->size);
-		copies->size += sizeof(*item) + item->size;
-		/* The program's own pointer is not known, and must only not be NULL. */
-		enter->args[1] = 1;
-	}
-
-	enter->size = copies->size;
-	memcpy(enter->data, copies->bytes, copies->size);
-	return enter;
+	*item = (struct syscall_item){ .arg = 1, .size = regs[2] };
+	memcpy(item->bytes, peer, item->size);
+	copies->size += sizeof(*item) + item->size;
 }
 
-static unsigned int room_for(enum syscall_arg kind)
+static void put_args(struct trace_seq *s, const struct syscall_snapshot *snapshot)
 {
-	if (kind == ARG_END)
-		return 0;
-	return kind < ARG_FD ? ROOM_FOR_NUMBER : ROOM_FOR_TEXT;
-}
-
-static void add_args(struct trace_seq *s, const struct syscall *call,
-		     const struct syscall_enter_entry *enter)
-{
-	unsigned int arg, end = FAILURE_MAX_DATA;
+	unsigned int count = syscall_count_shown(snapshot->call, snapshot->regs);
+	unsigned int end = FAILURE_MAX_DATA - count * ROOM_FOR_EACH, arg;
 	struct failure_item *item;
 
-	for (arg = 0; arg < SYSCALL_NR_ARGS; arg++)
-		end -= room_for(call->args[arg]);
-
-	for (arg = 0; arg < SYSCALL_NR_ARGS && call->args[arg] != ARG_END; arg++) {
-		if (s->seq.len + sizeof(*item) >= FAILURE_MAX_DATA)
-			break;
-
-		end += room_for(call->args[arg]);
+	for (arg = 0; arg < count && s->seq.len + sizeof(*item) < FAILURE_MAX_DATA; arg++) {
+		end += ROOM_FOR_EACH;
 		item = begin_item(s, FAILURE_ITEM_ARG);
-		if (!syscall_decode_arg(s, enter, arg, end)) {
-			s->seq.len -= sizeof(*item);
-			break;
-		}
+		syscall_decode_arg(s, snapshot, arg, end);
 
 		/* The decoder cuts only strings. */
 		s->seq.len = min_t(size_t, s->seq.len, FAILURE_MAX_DATA);
 		end_item(s, item);
 	}
+}
+
+static void add_args(struct trace_array *tr, struct failure_scratch *scratch,
+		     const struct failure *failure)
+{
+	unsigned long regs[SYSCALL_NR_ARGS] __uninitialized;
+	struct syscall_snapshot snapshot = {
+		.call = &syscall_table[failure->call.index],
+		.abi = &syscall_abis[failure->call.abi],
+		.regs = failure->args,
+		.copies = &scratch->copies,
+	};
+
+	snapshot.copies->size = 0;
+	if (snapshot.call->flags & (CALL_HAS_COPIES | CALL_HAS_FDS))
+		syscall_capture(snapshot.copies, snapshot.abi, snapshot.call, snapshot.regs,
+				READ_ONCE(tr->graph->syscall.buf_size), true);
+	if (failure->peer)
+		capture_peer(&snapshot, failure->peer, regs);
+	put_args(&scratch->items, &snapshot);
 }
 
 static bool find_cause(struct trace_array *tr, const struct failure *failure,
@@ -258,31 +257,6 @@ static bool find_cause(struct trace_array *tr, const struct failure *failure,
 	return failure->decided_here &&
 	       error_cause_find(cause, failure->error,
 				failure->chain ? tr->graph->errors.pool : NULL, failure->chain);
-}
-
-/* Reserve a record with @size bytes of data, and fill in the rest. NULL if it was refused. */
-struct failure_entry *failure_reserve(struct trace_array *tr, const struct failure_call *call,
-				      enum failure_kind kind, int error, unsigned int size,
-				      struct reservation *res)
-{
-	struct failure_entry *record;
-	u64 now = fgraph_clock();
-
-	record = syscall_reserve(tr, TRACE_FAILURE, offsetof(typeof(*record), data) + size,
-				 in_task() ? SYSCALL_TRACE_CTX : tracing_gen_ctx_dec(), now, res);
-	if (!record)
-		return NULL;
-
-	record->start = call->start ?: now;
-	record->duration = 0;
-	record->calls = call->calls;
-	record->nr = call->nr;
-	record->abi = call->abi;
-	record->error = -error;
-	record->kind = kind;
-	record->flags = tr->graph->failure.light ? FAILURE_LIGHT : 0;
-	record->size = size;
-	return record;
 }
 
 /*
@@ -314,7 +288,8 @@ static bool write_record(struct trace_array *tr, const struct failure *failure,
 	cause = find_cause(tr, failure, &scratch->cause) ? &scratch->cause : NULL;
 
 	trace_seq_init(s);
-	add_text(s, FAILURE_ITEM_COMM, task ? task->comm : NULL, TASK_COMM_LEN);
+	if (task)
+		add_comm(s, task);
 	add_text(s, FAILURE_ITEM_NAME, call->name, FAILURE_MAX_WORDS);
 	add_text(s, FAILURE_ITEM_REQUEST, failure->request, FAILURE_MAX_WORDS);
 	add_text(s, FAILURE_ITEM_MESSAGE, failure->message, FAILURE_MAX_MESSAGE);
@@ -324,7 +299,7 @@ static bool write_record(struct trace_array *tr, const struct failure *failure,
 		add_checks(s, cause);
 	}
 	if (failure->args)
-		add_args(s, call, capture(tr, scratch, failure));
+		add_args(tr, scratch, failure);
 
 	record = failure_reserve(tr, &failure->call, failure->kind, failure->error, s->seq.len,
 				 &res);
@@ -345,6 +320,21 @@ static bool write_record(struct trace_array *tr, const struct failure *failure,
 	return true;
 }
 
+static noinline bool write_for_other(struct trace_array *tr, const struct failure *failure,
+				     struct failure_scratch *scratch)
+{
+	unsigned long irqs;
+	bool written;
+
+	local_irq_save(irqs);
+	rcu_read_lock();
+	written = write_record(tr, failure, find_task_by_pid_ns(failure->other, &init_pid_ns),
+			       scratch);
+	rcu_read_unlock();
+	local_irq_restore(irqs);
+	return written;
+}
+
 /**
  * failure_record - write the record of a failure, and run error_trigger
  * @tr: the instance, whose filters have let the failure through
@@ -356,20 +346,12 @@ void failure_record(struct trace_array *tr, const struct failure *failure)
 {
 	unsigned int guard = fgraph_hide_calls();
 	struct failure_cpu *cpu = this_cpu_ptr(tr->graph->failure.cpus);
-	unsigned long irqs;
 	bool written;
 
-	if (likely(!failure->other)) {
+	if (likely(!failure->other))
 		written = write_record(tr, failure, current, cpu->task);
-	} else {
-		local_irq_save(irqs);
-		rcu_read_lock();
-		written = write_record(tr, failure,
-				       find_task_by_pid_ns(failure->other, &init_pid_ns),
-				       cpu->other);
-		rcu_read_unlock();
-		local_irq_restore(irqs);
-	}
+	else
+		written = write_for_other(tr, failure, cpu->other);
 	fgraph_show_calls(guard);
 
 	if (written)

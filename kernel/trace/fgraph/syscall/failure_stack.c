@@ -60,7 +60,7 @@ static bool is_between(unsigned long address, const char *start, const char *end
 	return address >= (unsigned long)start && address < (unsigned long)end;
 }
 
-bool failure_is_entry_code(unsigned long address)
+static __always_inline bool is_entry_code(unsigned long address)
 {
 	unsigned int i;
 
@@ -73,4 +73,18 @@ bool failure_is_entry_code(unsigned long address)
 			return true;
 	}
 	return false;
+}
+
+bool failure_is_entry_code(unsigned long address)
+{
+	return is_entry_code(address);
+}
+
+/* How many of @count return addresses, the innermost first, come before the entry code's. */
+unsigned int failure_own_frames(const unsigned long *stack, unsigned int count)
+{
+	/* A return address is past its call, which can be the function's last instruction. */
+	while (count && is_entry_code(stack[count - 1] - 1))
+		count--;
+	return count;
 }

@@ -24,7 +24,7 @@ const char *syscall_find_name(const struct syscall_symbol *set, u64 value)
 	return set->name;
 }
 
-#define SIGNAL(name)		{ U64_MAX, SIG##name, #name }
+#define SIGNAL(name)		NAMED(U64_MAX, SIG##name, #name)
 
 /* Without its "SIG"; NULL for a real-time signal, or none. */
 const char *syscall_signal_name(unsigned int signal)

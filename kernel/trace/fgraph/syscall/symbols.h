@@ -19,12 +19,15 @@ struct syscall_symbol {
 	u64		mask;
 	u64		value;
 	const char	*name;
+	size_t		length;
 };
 
+#define NAMED(mask, value, name)	{ mask, value, name, sizeof(name) - 1 }
+
 /* A flag, one value of a field, and one value of the whole argument */
-#define FLAG(name)		{ name, name, #name }
-#define FIELD(mask, name)	{ mask, name, #name }
-#define ONE(name)		{ U64_MAX, (u32)(name), #name }
+#define FLAG(name)		NAMED(name, name, #name)
+#define FIELD(mask, name)	NAMED(mask, name, #name)
+#define ONE(name)		NAMED(U64_MAX, (u32)(name), #name)
 
 #define SET(kind)		(ARG_##kind - ARG_FIRST_SYMBOLIC)
 #define SYSCALL_NR_SETS		(ARG_LAST_SYMBOLIC - ARG_FIRST_SYMBOLIC + 1)

@@ -24,8 +24,8 @@ const struct syscall_symbol * const syscall_file_sets[SYSCALL_NR_SETS] = {
 		FLAG(AT_SYMLINK_NOFOLLOW), FLAG(AT_EACCESS), FLAG(AT_EMPTY_PATH), { }
 	},
 	[SET(ACCESS_MODE)] = (const struct syscall_symbol[]) {
-		{ U64_MAX, 0, "F_OK" }, { MAY_READ, MAY_READ, "R_OK" },
-		{ MAY_WRITE, MAY_WRITE, "W_OK" }, { MAY_EXEC, MAY_EXEC, "X_OK" }, { }
+		NAMED(U64_MAX, 0, "F_OK"), NAMED(MAY_READ, MAY_READ, "R_OK"),
+		NAMED(MAY_WRITE, MAY_WRITE, "W_OK"), NAMED(MAY_EXEC, MAY_EXEC, "X_OK"), { }
 	},
 	[SET(AT_FLAGS)] = (const struct syscall_symbol[]) {
 		FLAG(AT_SYMLINK_NOFOLLOW), FLAG(AT_SYMLINK_FOLLOW), FLAG(AT_NO_AUTOMOUNT),
@@ -81,8 +81,8 @@ const struct syscall_symbol * const syscall_file_sets[SYSCALL_NR_SETS] = {
 	[SET(FCNTL_CMD)] = (const struct syscall_symbol[]) {
 		ONE(F_DUPFD), ONE(F_GETFD), ONE(F_SETFD), ONE(F_GETFL), ONE(F_SETFL), ONE(F_GETLK),
 		ONE(F_SETLK), ONE(F_SETLKW), ONE(F_SETOWN), ONE(F_GETOWN), ONE(F_SETSIG),
-		ONE(F_GETSIG), { U64_MAX, 12, "F_GETLK64" }, { U64_MAX, 13, "F_SETLK64" },
-		{ U64_MAX, 14, "F_SETLKW64" }, ONE(F_SETOWN_EX), ONE(F_GETOWN_EX),
+		ONE(F_GETSIG), NAMED(U64_MAX, 12, "F_GETLK64"), NAMED(U64_MAX, 13, "F_SETLK64"),
+		NAMED(U64_MAX, 14, "F_SETLKW64"), ONE(F_SETOWN_EX), ONE(F_GETOWN_EX),
 		ONE(F_OFD_GETLK), ONE(F_OFD_SETLK), ONE(F_OFD_SETLKW), ONE(F_SETLEASE),
 		ONE(F_GETLEASE), ONE(F_NOTIFY), ONE(F_DUPFD_CLOEXEC), ONE(F_SETPIPE_SZ),
 		ONE(F_GETPIPE_SZ), ONE(F_ADD_SEALS), ONE(F_GET_SEALS), { }
@@ -109,7 +109,7 @@ const struct syscall_symbol * const syscall_file_sets[SYSCALL_NR_SETS] = {
 	[SET(OPEN_FLAGS)] = (const struct syscall_symbol[]) {
 		FIELD(O_ACCMODE, O_RDONLY), FIELD(O_ACCMODE, O_WRONLY), FIELD(O_ACCMODE, O_RDWR),
 		FLAG(O_CREAT), FLAG(O_EXCL), FLAG(O_NOCTTY), FLAG(O_TRUNC), FLAG(O_APPEND),
-		FLAG(O_NONBLOCK), FLAG(O_SYNC), FLAG(O_DSYNC), { FASYNC, FASYNC, "O_ASYNC" },
+		FLAG(O_NONBLOCK), FLAG(O_SYNC), FLAG(O_DSYNC), NAMED(FASYNC, FASYNC, "O_ASYNC"),
 		FLAG(O_DIRECT), FLAG(O_LARGEFILE), FLAG(O_NOFOLLOW), FLAG(O_NOATIME),
 		FLAG(O_CLOEXEC), FLAG(O_PATH), FLAG(O_TMPFILE), FLAG(O_DIRECTORY), { }
 	},
@@ -146,11 +146,11 @@ const struct syscall_symbol * const syscall_file_sets[SYSCALL_NR_SETS] = {
 		ONE(IORING_REGISTER_SYNC_CANCEL), ONE(IORING_REGISTER_FILE_ALLOC_RANGE), { }
 	},
 	[SET(RW_FLAGS)] = (const struct syscall_symbol[]) {
-		{ (__force u32)RWF_HIPRI, (__force u32)RWF_HIPRI, "RWF_HIPRI" },
-		{ (__force u32)RWF_DSYNC, (__force u32)RWF_DSYNC, "RWF_DSYNC" },
-		{ (__force u32)RWF_SYNC, (__force u32)RWF_SYNC, "RWF_SYNC" },
-		{ (__force u32)RWF_NOWAIT, (__force u32)RWF_NOWAIT, "RWF_NOWAIT" },
-		{ (__force u32)RWF_APPEND, (__force u32)RWF_APPEND, "RWF_APPEND" }, { }
+		NAMED((__force u32)RWF_HIPRI, (__force u32)RWF_HIPRI, "RWF_HIPRI"),
+		NAMED((__force u32)RWF_DSYNC, (__force u32)RWF_DSYNC, "RWF_DSYNC"),
+		NAMED((__force u32)RWF_SYNC, (__force u32)RWF_SYNC, "RWF_SYNC"),
+		NAMED((__force u32)RWF_NOWAIT, (__force u32)RWF_NOWAIT, "RWF_NOWAIT"),
+		NAMED((__force u32)RWF_APPEND, (__force u32)RWF_APPEND, "RWF_APPEND"), { }
 	},
 	[SET(SEALS)] = (const struct syscall_symbol[]) {
 		FLAG(F_SEAL_SEAL), FLAG(F_SEAL_SHRINK), FLAG(F_SEAL_GROW), FLAG(F_SEAL_WRITE),

@@ -21,9 +21,9 @@
 
 /* A few numbers mean one thing to getsockopt() and another to setsockopt(). */
 #define GETTING		BIT_ULL(32)
-#define OPTION(name)	{ U32_MAX, name, #name }
-#define SET_ONLY(name)	{ U64_MAX, name, #name }
-#define GET_ONLY(name)	{ U64_MAX, GETTING | (name), #name }
+#define OPTION(name)	NAMED(U32_MAX, name, #name)
+#define SET_ONLY(name)	NAMED(U64_MAX, name, #name)
+#define GET_ONLY(name)	NAMED(U64_MAX, GETTING | (name), #name)
 
 static const struct syscall_symbol socket_options[] = {
 	OPTION(SO_DEBUG), OPTION(SO_REUSEADDR), OPTION(SO_TYPE), OPTION(SO_ERROR),

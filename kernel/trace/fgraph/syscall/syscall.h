@@ -112,6 +112,8 @@ const struct syscall_spec *syscall_find_spec(const char *name, bool short_regs);
  * @flags: CALL_*
  * @args: each an enum syscall_arg
  * @regs: the first register of each
+ * @nr_args: how many there are
+ * @nr_copied: how many of them can point to something that is copied
  * @outputs: its place in syscall_outputs
  */
 struct syscall {
@@ -120,6 +122,8 @@ struct syscall {
 	u16		flags;
 	u8		args[SYSCALL_NR_ARGS];
 	u8		regs[SYSCALL_NR_ARGS];
+	u8		nr_args:4;
+	u8		nr_copied:4;
 	u8		outputs;
 };
 
@@ -209,8 +213,23 @@ void syscall_capture_file(struct syscall_data *data, unsigned int arg, struct fi
 void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd);
 void syscall_capture_origin(struct syscall_data *data, unsigned long site);
 
+/**
+ * struct syscall_snapshot - a call that is decoded at once, without a record of its own
+ * @call: which one
+ * @abi: how it was made
+ * @regs: its arguments' registers
+ * @copies: what syscall_capture() has copied
+ */
+struct syscall_snapshot {
+	const struct syscall		*call;
+	const struct syscall_abi	*abi;
+	const unsigned long		*regs;
+	struct syscall_data		*copies;
+};
+
 /* decode.c */
-bool syscall_decode_arg(struct trace_seq *s, const struct syscall_enter_entry *record,
+unsigned int syscall_count_shown(const struct syscall *call, const unsigned long *regs);
+void syscall_decode_arg(struct trace_seq *s, const struct syscall_snapshot *snapshot,
 			unsigned int arg, unsigned int end);
 void syscall_decode_args(struct trace_seq *s, const struct syscall_enter_entry *record,
 			 const struct syscall_enter_entry *first, unsigned int end);

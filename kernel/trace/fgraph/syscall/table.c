@@ -97,12 +97,15 @@ static void __init place_args(struct syscall *call, const struct syscall_abi *ab
 			break;
 		}
 
+		call->nr_args++;
 		if (kind == ARG_FD || kind == ARG_DIRFD)
 			call->flags |= CALL_HAS_FDS | CALL_DESC;
 		if (kind == ARG_PATH)
 			call->flags |= CALL_FILE;
-		if (kind >= ARG_FIRST_COPIED)
+		if (kind >= ARG_FIRST_COPIED) {
 			call->flags |= CALL_HAS_COPIES;
+			call->nr_copied++;
+		}
 	}
 
 	if (call->flags & CALL_GIVES_FD)

@@ -7,6 +7,7 @@
 #include <asm/unaligned.h>
 
 #include "escape.h"
+#include "put.h"
 
 /* Whether every byte of @word is printable ASCII, and none is '"', '\' or @quote. */
 static bool is_plain_word(unsigned long word, char quote)
@@ -21,7 +22,7 @@ static bool is_plain_word(unsigned long word, char quote)
 }
 
 /* How many of the first @size bytes need no escape. */
-static size_t count_plain(const u8 *bytes, size_t size, char quote)
+static __always_inline size_t count_plain(const u8 *bytes, size_t size, char quote)
 {
 	const size_t step = sizeof(long);
 	size_t i = 0;
@@ -59,12 +60,8 @@ static void put_escape(struct trace_seq *s, u8 byte, bool digit_next)
 	trace_seq_putmem(s, text, end - text);
 }
 
-/*
- * As in a C string, in the way that strace does it. @quote is the character that
- * would end the text. Stops once @s is @end long, and returns how many bytes had room.
- */
-size_t trace_seq_escaped(struct trace_seq *s, const u8 *bytes, size_t size, char quote,
-			 unsigned int end)
+static noinline size_t put_mixed(struct trace_seq *s, const u8 *bytes, size_t size, char quote,
+				 unsigned int end)
 {
 	size_t i = 0;
 
@@ -73,7 +70,7 @@ size_t trace_seq_escaped(struct trace_seq *s, const u8 *bytes, size_t size, char
 		size_t plain = count_plain(bytes + i, min(size - i, room), quote);
 
 		if (plain) {
-			trace_seq_putmem(s, bytes + i, plain);
+			put_bytes(s, bytes + i, plain);
 			i += plain;
 		} else {
 			put_escape(s, bytes[i], i + 1 < size && isodigit(bytes[i + 1]));
@@ -81,4 +78,18 @@ size_t trace_seq_escaped(struct trace_seq *s, const u8 *bytes, size_t size, char
 		}
 	}
 	return i;
+}
+
+/*
+ * As in a C string, in the way that strace does it. @quote is the character that
+ * would end the text. Stops once @s is @end long, and returns how many bytes had room.
+ */
+size_t trace_seq_escaped(struct trace_seq *s, const u8 *bytes, size_t size, char quote,
+			 unsigned int end)
+{
+	if (s->seq.len + size > end || count_plain(bytes, size, quote) < size)
+		return put_mixed(s, bytes, size, quote, end);
+
+	put_bytes(s, bytes, size);
+	return size;
 }
