@@ -179,6 +179,7 @@ void failure_note_stderr(struct trace_array *tr, const struct failure_call *call
 			 const unsigned long *args, size_t written);
 
 /* failure_record.c */
+void failure_record_init(void);
 void failure_record(struct trace_array *tr, const struct failure *failure);
 
 /* failure_stack.c */

@@ -14,7 +14,8 @@
 /* What the checks have to leave for the arguments. */
 #define ROOM_FOR_ARGS		1024
 /* What an argument has to leave for each later one, so that a long path cannot crowd it out. */
-#define ROOM_FOR_EACH		320
+#define ROOM_FOR_NUMBER		96
+#define ROOM_FOR_TEXT		320
 
 /* Only the checks and the arguments can be too long, so the rest is added without a test. */
 static_assert(FAILURE_MAX_DATA <= PAGE_SIZE);
@@ -208,14 +209,34 @@ static void capture_peer(struct syscall_snapshot *snapshot, const void *peer, un
 	copies->size += sizeof(*item) + item->size;
 }
 
-static void put_args(struct trace_seq *s, const struct syscall_snapshot *snapshot)
+/* What all of a call's arguments need, by its place in syscall_table */
+static u16 room_for_call[SYSCALL_MAX_CALLS] __ro_after_init;
+
+static unsigned int room_for(enum syscall_arg kind)
+{
+	return kind < ARG_FD ? ROOM_FOR_NUMBER : ROOM_FOR_TEXT;
+}
+
+void __init failure_record_init(void)
+{
+	const struct syscall *call;
+	unsigned int arg;
+
+	for_each_syscall(call) {
+		for (arg = 0; arg < call->nr_args; arg++)
+			room_for_call[call - syscall_table] += room_for(call->args[arg]);
+	}
+}
+
+static void put_args(struct trace_seq *s, const struct syscall_snapshot *snapshot,
+		     unsigned int room)
 {
 	unsigned int count = syscall_count_shown(snapshot->call, snapshot->regs);
-	unsigned int end = FAILURE_MAX_DATA - count * ROOM_FOR_EACH, arg;
+	unsigned int end = FAILURE_MAX_DATA - room, arg;
 	struct failure_item *item;
 
 	for (arg = 0; arg < count && s->seq.len + sizeof(*item) < FAILURE_MAX_DATA; arg++) {
-		end += ROOM_FOR_EACH;
+		end += room_for(snapshot->call->args[arg]);
 		item = begin_item(s, FAILURE_ITEM_ARG);
 		syscall_decode_arg(s, snapshot, arg, end);
 
@@ -242,7 +263,7 @@ static void add_args(struct trace_array *tr, struct failure_scratch *scratch,
 				READ_ONCE(tr->graph->syscall.buf_size), true);
 	if (failure->peer)
 		capture_peer(&snapshot, failure->peer, regs);
-	put_args(&scratch->items, &snapshot);
+	put_args(&scratch->items, &snapshot, room_for_call[failure->call.index]);
 }
 
 static bool find_cause(struct trace_array *tr, const struct failure *failure,

@@ -180,6 +180,7 @@ static int __init failure_tracer_init(void)
 		return -ENODEV;
 
 	failure_filter_init();
+	failure_record_init();
 	return failure_print_init() ?: register_tracer(&failure_tracer);
 }
 core_initcall(failure_tracer_init);
