@@ -8,8 +8,9 @@
 
 /* How the names of the ways to wait begin. Locks are not here, since most are free. */
 static const char * const waits[] = {
-	"synchronize_rcu", "synchronize_srcu", "synchronize_net", "rcu_barrier", "flush_work",
-	"wait_for_completion", "schedule_timeout", "schedule_hrtimeout", "io_schedule", "msleep",
+	"synchronize_rcu", "synchronize_srcu", "synchronize_net", "rcu_barrier",
+	"flush_work", "flush_delayed_work", "__flush_workqueue", "wait_for_completion",
+	"schedule_timeout", "schedule_hrtimeout", "io_schedule", "msleep",
 };
 
 static bool is_wait(const char *name)
@@ -28,7 +29,8 @@ void keep_if_it_waits(tree function)
 	cgraph_node_ptr node = cgraph_node::get(function);
 	cgraph_edge *call;
 
-	if (DECL_DECLARED_INLINE_P(function) || DECL_DISREGARD_INLINE_LIMITS(function))
+	if (DECL_DECLARED_INLINE_P(function) || DECL_DISREGARD_INLINE_LIMITS(function) ||
+	    node->get_section())
 		return;
 
 	/* An __init or __sched caller may rely on its helpers' landing in its section. */
