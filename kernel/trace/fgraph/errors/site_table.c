@@ -163,7 +163,7 @@ static int compare_markers(const void *a, const void *b, const void *unit)
 static int index_create(struct error_site_unit *unit)
 {
 	const void *sites = unit->sites ? copy_sites(unit) : NULL;
-	unsigned int bits = order_base_2(2 * unit->nr_markers + 2);
+	unsigned int bits = order_base_2(4 * unit->nr_markers + 2);
 	struct error_site_index *index;
 	u32 n, place;
 
