@@ -95,7 +95,8 @@ static void print_record(const unsigned char *record, size_t length)
 
 		for (i = 0; i < size && isprint(item[i]); i++)
 			;
-		if (i == size)
+		/* A task's name is padded with zeros. */
+		if (i == size || (!strcmp(item_names[type], "COMM") && !item[i]))
 			printf(" %s:%.*s", item_names[type], size, item);
 		else
 			printf(" %s#%u", item_names[type], size);
