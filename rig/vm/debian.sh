@@ -23,8 +23,8 @@ new_debian_root() {
 	cp "$ROOT/rig/vm/guest/debian-initramfs" "$root/init"
 	cp "$root/bin/busybox" "$ROOT/rig/vm/guest/debian-init" "$usr/local/sbin"
 	cp -r "$ROOT/rig/tests/cases" "$usr/local"
-	make -s -C "$OBJECTS" modules_install INSTALL_MOD_PATH="$usr" INSTALL_MOD_STRIP=1 \
-		DEPMOD=/sbin/depmod >&2
+	make -s -C "$OBJECTS" modules_install ARCH="$KARCH" INSTALL_MOD_PATH="$usr" \
+		INSTALL_MOD_STRIP=1 DEPMOD=/sbin/depmod >&2
 	(
 		lock command
 		"$ROOT/rig/build/command" "$CACHE/build/command"
