@@ -52,7 +52,7 @@ static const struct {
 	{ "jbd2_log_wait_commit", &journal },
 	{ "@(do_signal_stop|ptrace_stop)", &stopped },
 	{ "do_freezer_trap", &frozen },
-	{ "@(locks_lock_inode_wait|do_lock_file_wait|fcntl_setlk*)", &file_lock_reason },
+	{ "@(*_lock_inode_wait|do_lock_file_wait|fcntl_setlk*)", &file_lock_reason },
 };
 
 /* A compiler's clone counts as its function. */
