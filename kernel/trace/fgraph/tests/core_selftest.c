@@ -62,18 +62,23 @@ static DECLARE_COMPLETION(asleep);
 static DECLARE_COMPLETION(wake);
 static DECLARE_COMPLETION(awake);
 
+/* Without their barriers, clang would drop the calls of these four. */
 static noinline long fgraph_selftest_a(long value)
 {
+	barrier();
+	OPTIMIZER_HIDE_VAR(value);
 	return value;
 }
 
 static noinline long fgraph_selftest_b(long a, long b, long c)
 {
+	barrier();
 	return a + b + c;
 }
 
 static noinline u64 fgraph_selftest_wide(void)
 {
+	barrier();
 	return PATTERN;
 }
 
@@ -85,6 +90,7 @@ struct pair {
 
 static noinline struct pair fgraph_selftest_pair(void)
 {
+	barrier();
 	return (struct pair){ PATTERN, ~PATTERN };
 }
 
