@@ -14,6 +14,9 @@
 /* How many users can be registered at once. */
 #define FGRAPH_MAX_USERS	16
 
+/* So many calls can be open in a task, whatever data the users reserve. */
+#define FGRAPH_MIN_FRAMES	128
+
 /* The most that a user can reserve with one call, in bytes. */
 #define FGRAPH_MAX_DATA_SIZE	256
 
@@ -49,6 +52,7 @@ struct ftrace_hash;
  * @idx: set by the core: the user's slot, for fgraph_reserve_data()
  * @ops: holds the filter. Use ftrace_set_filter() and the related functions on
  *	it, and do not touch its fields.
+ * @no_room: counted by the core: how often fgraph_reserve_data() found no room
  *
  * Callbacks run with preemption off, maybe in an NMI, and maybe while RCU is
  * not watching. They must not sleep.
@@ -81,6 +85,7 @@ struct fgraph_ops {
 					       struct fgraph_ops *gops);
 	/* public: */
 	struct ftrace_ops	ops;
+	atomic_long_t		no_room;
 };
 
 int register_ftrace_graph(struct fgraph_ops *gops);

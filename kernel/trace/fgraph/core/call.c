@@ -517,8 +517,8 @@ static __always_inline unsigned long fgraph_pop(unsigned long retval, unsigned l
 	unsigned long address;
 	u64 rettime;
 
-	if (unlikely(!stack || !stack->live))
-		fgraph_panic("the shadow stack is empty");
+	if (unlikely(!stack))
+		fgraph_panic("there is no shadow stack");
 
 	/*
 	 * Unlike an entry, a return cannot be refused in recursion: the frame
@@ -530,6 +530,9 @@ static __always_inline unsigned long fgraph_pop(unsigned long retval, unsigned l
 	rettime = fgraph_clock();
 
 	ret.frame = READ_ONCE(stack->live);
+	if (unlikely(!ret.frame))
+		fgraph_panic("the shadow stack is empty");
+
 	frame = fgraph_frame(stack, ret.frame);
 #ifdef HAVE_FUNCTION_GRAPH_FP_TEST
 	if (unlikely(frame->fp != frame_pointer))
@@ -636,13 +639,23 @@ void *fgraph_retrieve_data(int idx, int *size_bytes)
 }
 EXPORT_SYMBOL_GPL(fgraph_retrieve_data);
 
+static void fgraph_count_no_room(int idx)
+{
+	struct fgraph_ops *gops = fgraph_slot_user(idx);
+
+	if (gops)
+		atomic_long_inc(&gops->no_room);
+}
+
 /**
  * fgraph_reserve_data - keep data with this call until it returns
  * @idx: the user's &fgraph_ops.idx
  * @size_bytes: 1 to %FGRAPH_MAX_DATA_SIZE
  *
  * The data is aligned to 8 bytes and not zeroed. It goes when the user's
- * retfunc has returned, or at once if its entryfunc declines the call.
+ * retfunc has returned, or at once if its entryfunc declines the call. Data that
+ * does not fit is counted in &fgraph_ops.no_room, and the call can still be
+ * accepted.
  *
  * Context: The user's entryfunc, once per call.
  * Return: the data, or NULL if the size is out of range, the shadow stack has
@@ -654,7 +667,8 @@ void *fgraph_reserve_data(int idx, int size_bytes)
 	struct fgraph_data_header *header;
 	unsigned int size, data;
 
-	if (size_bytes < 1 || size_bytes > FGRAPH_MAX_DATA_SIZE)
+	if (idx < 0 || idx >= FGRAPH_MAX_USERS ||
+	    size_bytes < 1 || size_bytes > FGRAPH_MAX_DATA_SIZE)
 		return NULL;
 
 	/* During a callback, the newest frame is claimed and not live. */
@@ -665,8 +679,10 @@ void *fgraph_reserve_data(int idx, int size_bytes)
 
 	size = sizeof(*header) + ALIGN(size_bytes, sizeof(u64));
 	data = READ_ONCE(stack->data);
-	if (data - stack->top < size)
+	if (data - max_t(unsigned int, stack->top, FGRAPH_DATA_FLOOR) < size) {
+		fgraph_count_no_room(idx);
 		return NULL;
+	}
 
 	WRITE_ONCE(stack->data, data - size);
 	/* Claim the space before writing it, or an interrupt could overwrite it. */

@@ -34,9 +34,17 @@
  * leaves @top, @data, @live and each depth as it found them, and uses only the
  * space between @top and @data. So plain loads and stores will do, provided
  * that space is claimed before it is written and is read before it is given up.
+ *
+ * Data never goes below FGRAPH_DATA_FLOOR, so that no user's reservations can take
+ * the room of the frames that all are promised. Frames can go above it.
  */
-#define FGRAPH_STACK_SIZE	SZ_8K
-#define FGRAPH_STACK_BOTTOM	offsetof(struct fgraph_stack, frames)
+#define FGRAPH_ROOM_FOR(count)	offsetof(struct fgraph_stack, frames[count])
+#define FGRAPH_STACK_BOTTOM	FGRAPH_ROOM_FOR(0)
+#define FGRAPH_DATA_FLOOR	FGRAPH_ROOM_FOR(FGRAPH_MIN_FRAMES)
+
+/* 12 KiB, unless frames are so small that more would fit than tracers can count. */
+#define FGRAPH_STACK_SIZE	(FGRAPH_ROOM_FOR(FTRACE_RETFUNC_DEPTH) > 3 * SZ_4K ? 3 * SZ_4K : \
+				 ALIGN_DOWN(FGRAPH_ROOM_FOR(FTRACE_RETFUNC_DEPTH), sizeof(u64)))
 
 /**
  * struct fgraph_stack - the header of a shadow stack
@@ -99,10 +107,16 @@ struct fgraph_ops *fgraph_get_direct_user(void);
 void fgraph_retire_direct_user(void);
 void fgraph_abandon_calls(struct fgraph_stack *stack);
 
-/* gate.c; the trampolines read the first two */
-extern atomic_long_t fgraph_gate_epoch;
+/* gate.c; the trampolines read the map */
 extern DECLARE_BITMAP(fgraph_gate_map, FGRAPH_GATE_KEYS);
 void fgraph_try_close_gate(struct fgraph_stack *stack);
+
+/* stack_memory.c */
+void fgraph_stack_empty(struct fgraph_stack *stack);
+struct fgraph_stack *fgraph_stack_alloc(void);
+void fgraph_stack_free(struct fgraph_stack *stack);
+int fgraph_stacks_alloc(struct llist_head *list, unsigned int count);
+void fgraph_stacks_free(struct llist_head *list);
 
 /* stack.c */
 int fgraph_stacks_enable(void);

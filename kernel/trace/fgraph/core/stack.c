@@ -7,40 +7,17 @@
 #include <linux/rcupdate.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
-#include <linux/slab.h>
 #include <trace/events/sched.h>
 #include <xen/xen.h>
 
 #include "internal.h"
 
-static_assert(FGRAPH_MAX_FRAMES >= 128);
+static_assert(FGRAPH_MAX_FRAMES >= FGRAPH_MIN_FRAMES);
 static_assert(FGRAPH_MAX_FRAMES <= FTRACE_RETFUNC_DEPTH);
 static_assert(sizeof_field(struct ftrace_ret_stack, users) * BITS_PER_BYTE >= FGRAPH_MAX_USERS);
 
 /* Whether new tasks get a stack. Changes under fgraph_lock. */
 static bool fgraph_stacks_wanted __read_mostly;
-
-static void fgraph_stack_empty(struct fgraph_stack *stack)
-{
-	int idx;
-
-	memset(stack, 0, offsetof(struct fgraph_stack, users));
-	/* No user has the number 0, so each will reset the rest of its state. */
-	for (idx = 0; idx < FGRAPH_MAX_USERS; idx++)
-		stack->users[idx].core_seq = 0;
-	stack->top = FGRAPH_STACK_BOTTOM;
-	stack->data = FGRAPH_STACK_SIZE;
-}
-
-static struct fgraph_stack *fgraph_stack_alloc(void)
-{
-	struct fgraph_stack *stack;
-
-	stack = kmalloc(FGRAPH_STACK_SIZE, GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL);
-	if (stack)
-		fgraph_stack_empty(stack);
-	return stack;
-}
 
 /* Returns false if the task has one already. */
 static bool fgraph_stack_install(struct task_struct *task, struct fgraph_stack *stack)
@@ -49,18 +26,9 @@ static bool fgraph_stack_install(struct task_struct *task, struct fgraph_stack *
 	return !cmpxchg_release(&task->ret_stack, NULL, stack);
 }
 
-static void fgraph_stacks_free(struct llist_head *list)
-{
-	struct fgraph_stack *stack, *next;
-
-	llist_for_each_entry_safe(stack, next, __llist_del_all(list), node) {
-		kfree(stack);
-		cond_resched();
-	}
-}
-
 /* Idle tasks are on no task list. @fn must not sleep. */
-static void fgraph_visit_tasks(void (*fn)(struct task_struct *task, void *data), void *data)
+static __always_inline void fgraph_visit_tasks(void (*fn)(struct task_struct *task, void *data),
+					       void *data)
 {
 	struct task_struct *leader, *task;
 	int cpu;
@@ -87,18 +55,22 @@ struct fgraph_stack_batch {
 	unsigned int		lacking;
 };
 
-static void fgraph_attach_stack(struct task_struct *task, void *data)
+static __always_inline void fgraph_attach_stack(struct task_struct *task, void *data)
 {
 	struct fgraph_stack_batch *batch = data;
-	struct llist_node *node;
+	struct llist_node *node = batch->spare.first;
 
 	if (READ_ONCE(task->ret_stack))
 		return;
 
-	node = llist_del_first(&batch->spare);
-	if (!node)
+	if (!node) {
 		batch->lacking++;
-	else if (!fgraph_stack_install(task, llist_entry(node, struct fgraph_stack, node)))
+		return;
+	}
+
+	/* The list is ours alone, so it needs no llist_del_first(). */
+	batch->spare.first = node->next;
+	if (!fgraph_stack_install(task, llist_entry(node, struct fgraph_stack, node)))
 		__llist_add(node, &batch->spare);
 }
 
@@ -169,7 +141,6 @@ struct fgraph_task_state *fgraph_open_state(struct fgraph_ops *gops)
 int fgraph_stacks_enable(void)
 {
 	struct fgraph_stack_batch batch = { };
-	struct fgraph_stack *stack;
 	int ret = 0;
 
 	if (!fgraph_stacks_wanted) {
@@ -192,22 +163,12 @@ int fgraph_stacks_enable(void)
 	 * Tasks that are forked meanwhile get theirs in
 	 * ftrace_graph_post_fork().
 	 */
-	for (;;) {
+	do {
+		batch.lacking = 0;
 		fgraph_visit_tasks(fgraph_attach_stack, &batch);
-		if (!batch.lacking)
-			break;
+		ret = fgraph_stacks_alloc(&batch.spare, batch.lacking);
+	} while (batch.lacking && !ret);
 
-		for (; batch.lacking; batch.lacking--) {
-			stack = fgraph_stack_alloc();
-			if (!stack) {
-				ret = -ENOMEM;
-				goto out;
-			}
-			__llist_add(&stack->node, &batch.spare);
-			cond_resched();
-		}
-	}
-out:
 	fgraph_stacks_free(&batch.spare);
 	return ret;
 }
@@ -253,7 +214,7 @@ void ftrace_graph_post_fork(struct task_struct *task)
 	/* Without a stack the task runs untraced, and its calls count as misses. */
 	stack = fgraph_stack_alloc();
 	if (stack && !fgraph_stack_install(task, stack))
-		kfree(stack);
+		fgraph_stack_free(stack);
 }
 
 void ftrace_graph_exit_task(struct task_struct *task)
@@ -264,7 +225,7 @@ void ftrace_graph_exit_task(struct task_struct *task)
 		return;
 
 	fgraph_abandon_calls(stack);
-	kfree(stack);
+	fgraph_stack_free(stack);
 }
 
 /* The idle task starts from scratch: none of its open calls will return. */

@@ -170,6 +170,9 @@ unsigned long fgraph_innermost_func(void);
 bool fgraph_next_open_call(struct fgraph_ops *gops, struct fgraph_return *call);
 unsigned int fgraph_outer_frame(struct fgraph_ops *gops, const struct fgraph_return *ret);
 
+/* stack_memory.c */
+unsigned long fgraph_nr_stacks(void);
+
 /* stack.c */
 void fgraph_exclude_sleep(struct ftrace_graph_ret *trace);
 struct fgraph_task_state *fgraph_open_state(struct fgraph_ops *gops);

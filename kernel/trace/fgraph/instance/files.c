@@ -175,6 +175,14 @@ static int fgraph_users_show(struct seq_file *m, void *unused)
 
 DEFINE_TRACE_FILE(fgraph_users, NULL);
 
+static int fgraph_stacks_show(struct seq_file *m, void *unused)
+{
+	seq_printf(m, "%lu\n", fgraph_nr_stacks());
+	return 0;
+}
+
+DEFINE_TRACE_FILE(fgraph_stacks, NULL);
+
 void trace_graph_create_files(struct trace_array *tr, struct dentry *dir)
 {
 	ftrace_create_graph_filter_files(tr, dir);
@@ -185,6 +193,8 @@ void trace_graph_create_files(struct trace_array *tr, struct dentry *dir)
 	trace_errors_create_files(tr, dir);
 	trace_slow_create_files(tr, dir);
 
-	if (tr->flags & TRACE_ARRAY_FL_GLOBAL)
+	if (tr->flags & TRACE_ARRAY_FL_GLOBAL) {
 		trace_create_file("fgraph_users", TRACE_MODE_READ, dir, tr, &fgraph_users_fops);
+		trace_create_file("fgraph_stacks", TRACE_MODE_READ, dir, tr, &fgraph_stacks_fops);
+	}
 }

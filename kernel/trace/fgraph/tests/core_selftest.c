@@ -258,6 +258,23 @@ static void __init test_reserved_data(void)
 	EXPECT(current->ret_stack && current->ret_stack->data == FGRAPH_STACK_SIZE);
 }
 
+static void __init test_greedy_user(void)
+{
+	struct test_user *greedy = &users[0];
+
+	greedy->data_size = FGRAPH_MAX_DATA_SIZE;
+	EXPECT(!start(0, "recurse") && !start(1, "recurse"));
+
+	CALL(fgraph_selftest_recurse, FGRAPH_MIN_FRAMES);
+	EXPECT(saw(1, FGRAPH_MIN_FRAMES, FGRAPH_MIN_FRAMES));
+	EXPECT(!atomic_long_read(&users[1].gops.no_room));
+
+	/* It declines the calls whose data did not fit. */
+	EXPECT(greedy->returns >= 16 && greedy->returns < FGRAPH_MIN_FRAMES);
+	EXPECT(greedy->bad_data == FGRAPH_MIN_FRAMES - greedy->returns);
+	EXPECT(atomic_long_read(&greedy->gops.no_room) == greedy->bad_data);
+}
+
 static int sleeper(void *unused)
 {
 	CALL(fgraph_selftest_sleep);
@@ -304,7 +321,8 @@ static void __init test_full_house(void)
 
 	EXPECT(CALL(fgraph_selftest_recurse, calls) == calls);
 	for (n = 0; n < FGRAPH_MAX_USERS; n++) {
-		EXPECT(users[n].entries >= 128 && users[n].returns == users[n].entries);
+		EXPECT(users[n].entries >= FGRAPH_MIN_FRAMES);
+		EXPECT(users[n].returns == users[n].entries);
 		EXPECT(users[n].entries + users[n].too_deep == calls);
 	}
 	EXPECT(saw(n, 0, 0));
@@ -389,6 +407,7 @@ static int __init fgraph_selftests(void)
 
 	run("several users", test_several_users);
 	run("reserved data", test_reserved_data);
+	run("greedy user", test_greedy_user);
 	run("slot reuse", test_slot_reuse);
 	run("full house", test_full_house);
 	run("values", test_values);
