@@ -3,12 +3,14 @@
  * The gate at the top of an architecture's ftrace trampoline, which turns back the
  * calls that nobody wants before any register is saved:
  *
+ *	if (current->graph_gate == fgraph_gate_epoch)
+ *		return;
  *	key = (the address past the call site >> FGRAPH_GATE_SHIFT) % FGRAPH_GATE_KEYS;
- *	if (current->graph_gate == fgraph_gate_epoch &&
+ *	if (current->graph_gate > fgraph_gate_epoch &&
  *	    !(fgraph_gate_map[key / 8] & BIT(key % 8)))
  *		return;
  *
- * kernel/trace/fgraph/core/gate.c keeps these right.
+ * Both words have 64 bits and no sign. kernel/trace/fgraph/core/gate.c keeps them right.
  */
 #ifndef _LINUX_FGRAPH_GATE_H
 #define _LINUX_FGRAPH_GATE_H
@@ -23,6 +25,14 @@
 
 #ifdef CONFIG_FUNCTION_GRAPH_GATE
 
+extern atomic_long_t fgraph_gate_epoch;
+
+/* Whether each user that can tell has said that it wants nothing of the current task. */
+static __always_inline bool fgraph_gate_is_closed(void)
+{
+	return READ_ONCE(current->graph_gate) >= atomic_long_read(&fgraph_gate_epoch);
+}
+
 /* Nothing else can be closing the gate: @task is not running, or this is inside the core. */
 static __always_inline void fgraph_open_gate(struct task_struct *task)
 {
@@ -35,6 +45,11 @@ void fgraph_begin_roots_change(void);
 void fgraph_end_roots_change(bool emptied);
 
 #else /* !CONFIG_FUNCTION_GRAPH_GATE */
+
+static inline bool fgraph_gate_is_closed(void)
+{
+	return false;
+}
 
 static inline void fgraph_open_gate(struct task_struct *task) { }
 static inline void fgraph_open_all_gates(void) { }

@@ -57,21 +57,26 @@
 ENTRY(ftrace_caller)
 #ifdef CONFIG_FUNCTION_GRAPH_GATE
 	/* See <linux/fgraph_gate.h> */
-	li	t1, TASK_GRAPH_GATE
+	.if TASK_GRAPH_GATE < 2048
+	REG_L	t1, TASK_GRAPH_GATE(tp)
+	.else
+	lui	t1, %hi(TASK_GRAPH_GATE)
 	add	t1, t1, tp
-	REG_L	t1, 0(t1)
+	REG_L	t1, %lo(TASK_GRAPH_GATE)(t1)
+	.endif
 	REG_L	t3, fgraph_gate_epoch
-	bne	t1, t3, .Lpast_gate
+	bltu	t1, t3, .Lpast_gate
+	beq	t1, t3, .Lturn_back
 	lla	t1, fgraph_gate_map
-	srli	t3, t0, FGRAPH_GATE_SHIFT + 3 + RISCV_LGPTR
-	andi	t3, t3, FGRAPH_GATE_KEYS / 8 / SZREG - 1
-	slli	t3, t3, RISCV_LGPTR
+	srli	t3, t0, FGRAPH_GATE_SHIFT + 3
+	andi	t3, t3, FGRAPH_GATE_KEYS / 8 - SZREG
 	add	t1, t1, t3
 	REG_L	t1, 0(t1)
 	srli	t3, t0, FGRAPH_GATE_SHIFT
 	srl	t1, t1, t3			/* by the low bits of t3 */
 	andi	t1, t1, 1
 	bnez	t1, .Lpast_gate
+.Lturn_back:
 	jr	t0
 .Lpast_gate:
 #endif

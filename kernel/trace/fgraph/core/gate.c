@@ -10,6 +10,10 @@
  * The map has the call sites that get past a closed gate: the roots of each user
  * that can ignore a task, and all the sites of any other ftrace_ops. Sites share
  * bits, so some get past for nothing and are declined in the ordinary way.
+ *
+ * Unless the map is empty, a task stores the epoch plus one, which tells the trampoline
+ * to look there. So a new epoch also begins when the map gets its first site or loses
+ * its last.
  */
 #include <linux/bitmap.h>
 
@@ -17,11 +21,13 @@
 #include "../../trace.h"
 #include "internal.h"
 
+static_assert(BITS_PER_LONG == 64, "the epoch must not wrap");
 static_assert(ilog2(FGRAPH_GATE_KEYS) == FGRAPH_GATE_KEY_BITS);
 
-/* Always odd, so that it never equals an open gate's 0. */
+/* Above an open gate's 0. It goes up by two, past both values of a closed gate. */
 atomic_long_t fgraph_gate_epoch __read_mostly = ATOMIC_LONG_INIT(1);
 DECLARE_BITMAP(fgraph_gate_map, FGRAPH_GATE_KEYS) __read_mostly;
+static bool map_has_sites __read_mostly;
 
 /* Both under ftrace_lock */
 static DECLARE_BITMAP(next_map, FGRAPH_GATE_KEYS);
@@ -66,7 +72,7 @@ void fgraph_try_close_gate(struct fgraph_stack *stack)
 	unsigned long epoch = atomic_long_read_acquire(&fgraph_gate_epoch);
 	unsigned long slots = READ_ONCE(fgraph_active_slots);
 
-	if (READ_ONCE(current->graph_gate) == epoch)
+	if (READ_ONCE(current->graph_gate) >= epoch)
 		return;
 
 	for (; slots; slots &= slots - 1) {
@@ -76,10 +82,10 @@ void fgraph_try_close_gate(struct fgraph_stack *stack)
 
 	/*
 	 * Pairs with fgraph_begin_roots_change(): if a user's new roots have closed the
-	 * gate, the trampoline must not read the map from before them.
+	 * gate, neither this nor the trampoline must see the map from before them.
 	 */
 	smp_rmb();
-	WRITE_ONCE(current->graph_gate, epoch);
+	WRITE_ONCE(current->graph_gate, epoch + READ_ONCE(map_has_sites));
 }
 
 static void admit_sites(struct ftrace_hash *hash)
@@ -120,6 +126,7 @@ void fgraph_gate_update_map(void)
 	struct ftrace_ops *op = rcu_dereference_protected(ftrace_ops_list, true);
 	/* Once ftrace has shut itself down, an ops can be freed while it is on the list. */
 	bool admit_all = roots_changing || ftrace_is_dead();
+	bool has_sites;
 	int i;
 
 	bitmap_zero(next_map, FGRAPH_GATE_KEYS);
@@ -129,6 +136,12 @@ void fgraph_gate_update_map(void)
 	/* Each word is stored once, so a site that is in both maps is never turned back. */
 	for (i = 0; i < ARRAY_SIZE(next_map); i++)
 		WRITE_ONCE(fgraph_gate_map[i], admit_all ? ~0UL : next_map[i]);
+
+	has_sites = admit_all || !bitmap_empty(next_map, FGRAPH_GATE_KEYS);
+	if (has_sites != map_has_sites) {
+		WRITE_ONCE(map_has_sites, has_sites);
+		fgraph_open_all_gates();
+	}
 }
 
 /**
