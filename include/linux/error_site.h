@@ -59,7 +59,7 @@ struct error_decision {
  * @armed: @work is queued
  * @has_start: a tracer empties it as each system call begins
  * @nr_decisions: how many of @decisions are used
- * @next_result: where in @results the next goes
+ * @next_result: one past the latest of @results, or 0 if none of them counts
  * @nr: the system call that the decisions were made in
  * @pc: where the program made it
  * @arg0: its first argument, which the result replaces on some architectures

@@ -16,7 +16,8 @@ const unsigned int error_marker_size = AARCH64_INSN_SIZE;
 /* Modules are built with references to it, whatever their licence. */
 EXPORT_SYMBOL(error_site_trampoline);
 
-void error_marker_patch(unsigned long ip, const void *veneer, bool on)
+void error_marker_patch(unsigned long ip, const struct error_site *site, const void *veneer,
+			bool on)
 {
 	unsigned long target = (unsigned long)(veneer ?: (const void *)error_site_trampoline);
 	u32 call = aarch64_insn_gen_branch_imm(ip, target, AARCH64_INSN_BRANCH_LINK);

@@ -46,6 +46,12 @@ enum error_sites_level {
 	ERROR_SITES_ALL,
 };
 
+static inline bool site_is_of_predicate(const struct error_site *site)
+{
+	return site->role == ERROR_SITE_FALSE || site->role == ERROR_SITE_TRUE ||
+	       site->role == ERROR_SITE_COMPUTED;
+}
+
 static inline const char *site_given(const struct error_site *site)
 {
 	return site->strings + site->text_size;
@@ -108,12 +114,14 @@ const struct error_site *error_site_at(unsigned long ip);
 
 /* site_ARCH.c. Patching is under text_mutex, in the order of the addresses. */
 extern const unsigned int error_marker_size;
-void error_marker_patch(unsigned long ip, const void *veneer, bool on);
+void error_marker_patch(unsigned long ip, const struct error_site *site, const void *veneer,
+			bool on);
 void error_markers_patched(void);
 bool error_site_in_syscall(struct pt_regs *regs);
 
 /* trampoline_ARCH.S */
 void error_site_trampoline(void);
+void error_predicate_trampoline(void);
 
 /* site_listener.c */
 extern unsigned int error_sites_epoch;

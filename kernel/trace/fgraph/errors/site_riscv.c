@@ -26,7 +26,8 @@ const unsigned int error_marker_size = 8;
 /* Modules are built with references to it, whatever their licence. */
 EXPORT_SYMBOL(error_site_trampoline);
 
-void error_marker_patch(unsigned long ip, const void *veneer, bool on)
+void error_marker_patch(unsigned long ip, const struct error_site *site, const void *veneer,
+			bool on)
 {
 	u8 *opcode = (u8 *)ip + 4, byte = on ? BYTE_JALR : BYTE_ADDI;
 

@@ -191,10 +191,7 @@ static int index_create(struct error_site_unit *unit)
 
 static bool is_on_at(const struct error_site *site, enum error_sites_level level)
 {
-	bool of_predicate = site->role == ERROR_SITE_FALSE || site->role == ERROR_SITE_TRUE ||
-			    site->role == ERROR_SITE_COMPUTED;
-
-	return level >= (of_predicate ? ERROR_SITES_ALL : ERROR_SITES_ERRNOS);
+	return level >= (site_is_of_predicate(site) ? ERROR_SITES_ALL : ERROR_SITES_ERRNOS);
 }
 
 static void patch_unit(struct error_site_unit *unit, enum error_sites_level from,
@@ -214,7 +211,7 @@ static void patch_unit(struct error_site_unit *unit, enum error_sites_level from
 		if (is_on_at(site, from) == is_on_at(site, to) ||
 		    (unit->init_is_gone && !module_has(unit, ip, false)))
 			continue;
-		error_marker_patch(ip, unit->veneer, is_on_at(site, to));
+		error_marker_patch(ip, site, unit->veneer, is_on_at(site, to));
 		cond_resched();
 	}
 	error_markers_patched();

@@ -31,12 +31,8 @@ void error_trail_init_task(struct task_struct *task)
 
 static void trail_clear(struct error_trail *trail)
 {
-	unsigned int i;
-
 	trail->nr_decisions = 0;
 	trail->next_result = 0;
-	for (i = 0; i < ERROR_TRAIL_RESULTS; i++)
-		trail->results[i].count = 0;
 }
 
 /*
@@ -168,7 +164,7 @@ static void add_predicate(struct error_trail *trail, struct error_steps *steps, 
 {
 	unsigned int i;
 
-	/* There has been none, as when the sites of predicates are off. */
+	/* None counts, as when the sites of predicates are off. */
 	if (!trail->next_result)
 		return;
 
@@ -236,9 +232,29 @@ static void find_steps(struct error_trail *trail, struct error_steps *steps,
 			      computed ? !!value : !!(site->flags & ERROR_SITE_CALLEE_TRUE));
 }
 
+/*
+ * Calls that succeed pass many predicates, so those of a program that nobody traces are not
+ * followed. Its errnos still are, since a field can take one to a task that is traced.
+ * x86's error_predicate_trampoline() makes the same test before it saves any register.
+ */
+static bool is_bystander(void)
+{
+	return fgraph_gate_is_closed() && in_task() && !(current->flags & PF_KTHREAD);
+}
+
 static void hit_predicate(struct error_trail *trail, const struct error_site *site, long value)
 {
 	struct error_steps steps = { .result = site->role == ERROR_SITE_TRUE };
+	unsigned int i;
+
+	/* An older result of this predicate would be taken for the one that is skipped. */
+	if (is_bystander()) {
+		trail->next_result = 0;
+		return;
+	}
+
+	for (i = 0; !trail->next_result && i < ERROR_TRAIL_RESULTS; i++)
+		trail->results[i].count = 0;
 
 	if (site->role == ERROR_SITE_COMPUTED)
 		steps.result = !!value != !!(site->flags & ERROR_SITE_INVERTED);

@@ -2,6 +2,7 @@
 /*
  * A marker on x86-64 is a NOP of five bytes, or a call. Its operand is in %rax.
  */
+#include <linux/kprobes.h>
 #include <linux/ptrace.h>
 #include <asm/nops.h>
 #include <asm/text-patching.h>
@@ -10,12 +11,17 @@
 
 const unsigned int error_marker_size = CALL_INSN_SIZE;
 
-void error_marker_patch(unsigned long ip, const void *veneer, bool on)
+NOKPROBE_SYMBOL(error_predicate_trampoline);
+
+void error_marker_patch(unsigned long ip, const struct error_site *site, const void *veneer,
+			bool on)
 {
+	const void *target = site_is_of_predicate(site) ? error_predicate_trampoline :
+							  error_site_trampoline;
 	const void *nop = x86_nops[CALL_INSN_SIZE];
 	union text_poke_insn call;
 
-	__text_gen_insn(&call, CALL_INSN_OPCODE, (void *)ip, error_site_trampoline, CALL_INSN_SIZE);
+	__text_gen_insn(&call, CALL_INSN_OPCODE, (void *)ip, target, CALL_INSN_SIZE);
 	if (!WARN_ON_ONCE(memcmp((void *)ip, on ? nop : call.text, CALL_INSN_SIZE)))
 		text_poke_queue((void *)ip, on ? call.text : nop, CALL_INSN_SIZE, NULL);
 }

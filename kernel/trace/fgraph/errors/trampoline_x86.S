@@ -3,6 +3,8 @@
  * What a marker calls. The compiler expects it to change nothing but the flags.
  */
 #include <linux/linkage.h>
+#include <asm/asm-offsets.h>
+#include <asm/percpu.h>
 
 SYM_FUNC_START(error_site_trampoline)
 	pushq	%rbp
@@ -33,3 +35,24 @@ SYM_FUNC_START(error_site_trampoline)
 	popq	%rbp
 	RET
 SYM_FUNC_END(error_site_trampoline)
+
+/* For a predicate's marker. It returns at once where is_bystander() would be true. */
+SYM_FUNC_START(error_predicate_trampoline)
+	testl	$INTERRUPT_MASK, PER_CPU_VAR(__preempt_count)
+	jnz	error_site_trampoline
+
+	pushq	%rax
+	movq	PER_CPU_VAR(current_task), %rax
+	movq	TASK_graph_gate(%rax), %rax
+	cmpq	fgraph_gate_epoch(%rip), %rax
+	movq	PER_CPU_VAR(current_task), %rax
+	jb	.Lwanted
+	testl	$TASK_FLAG_KTHREAD, TASK_flags(%rax)
+	jnz	.Lwanted
+	movb	$0, TASK_next_result(%rax)
+	popq	%rax
+	RET
+.Lwanted:
+	popq	%rax
+	jmp	error_site_trampoline
+SYM_FUNC_END(error_predicate_trampoline)
