@@ -44,9 +44,13 @@ need() {
 	[ ${#missing[@]} -gt 0 ] || return 0
 
 	say "installing ${missing[*]}"
-	as_root apt-get -qq update >&2
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 \
-		install --no-install-recommends "${missing[@]}" >/dev/null
+	(
+		# "apt-get update" fails rather than wait for another.
+		lock apt
+		as_root apt-get -qq update >&2
+		as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 \
+			install --no-install-recommends "${missing[@]}" >/dev/null
+	)
 }
 
 # lock NAME: wait for NAME, then hold it until this shell or subshell ends.
