@@ -8,6 +8,7 @@
  *   sleep    fgraph_test_sleep() sleeps N milliseconds
  *   tree     N times: top { left { leaf }  right { left { leaf } }  leaf }
  *   jump     N times: fgraph_test_caller() calls one that jumps to a leaf
+ *   kill     ftrace shuts itself down, until the next boot
  *
  * Loaded with users=N, it is also N users of the core, which check every return
  * against its entry. They WARN if anything is amiss.
@@ -87,6 +88,12 @@ static noinline long fgraph_test_caller(void)
 	return CALL(fgraph_test_jump) + 1;
 }
 
+static long notrace kill_ftrace(void)
+{
+	ftrace_kill();
+	return 0;
+}
+
 /**
  * struct workload - what a parameter does with its number
  * @once: is called with the number
@@ -129,6 +136,7 @@ WORKLOAD(value, .once = fgraph_test_relay);
 WORKLOAD(sleep, .once = fgraph_test_sleep, .max = 10 * MSEC_PER_SEC);
 WORKLOAD(tree, .repeated = fgraph_test_top, .max = MAX_REPEATS);
 WORKLOAD(jump, .repeated = fgraph_test_caller, .max = MAX_REPEATS);
+WORKLOAD(kill, .repeated = kill_ftrace, .max = 1);
 
 static unsigned int users;
 module_param(users, uint, 0444);
@@ -279,4 +287,5 @@ module_init(fgraph_test_init);
 module_exit(fgraph_test_exit);
 
 MODULE_DESCRIPTION("Known calls and checking users for the function graph tests");
+MODULE_IMPORT_NS(FGRAPH_TEST);
 MODULE_LICENSE("GPL");
