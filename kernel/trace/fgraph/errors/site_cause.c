@@ -146,6 +146,7 @@ static void describe_on_chain(struct error_trail *trail, struct error_cause *cau
 	cause->flags |= unsure ? FAILURE_UNSURE : 0;
 }
 
+/* Not inline, or failure-light would save the registers for a chain that it never has. */
 static noinline bool find_on_chain(struct error_trail *trail, struct error_cause *cause,
 				   struct error_decision *latest, struct chain_pool *pool,
 				   struct error_chain *chain)

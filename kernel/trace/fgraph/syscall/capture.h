@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Adding items to a record's data, for capture.c and capture_output.c.
+ * Adding items to a record's data, and reading the program's memory for them.
  */
 #ifndef _FGRAPH_SYSCALL_CAPTURE_H
 #define _FGRAPH_SYSCALL_CAPTURE_H

@@ -5,8 +5,8 @@
  */
 #include <linux/dcache.h>
 #include <linux/namei.h>
-#include <linux/uaccess.h>
 
+#include "capture.h"
 #include "failure.h"
 
 #define MAX_NOTED_PATH	\
@@ -83,11 +83,6 @@ void failure_note_path(void *data, const char *path, const struct qstr *last, un
 	syscall_commit(&res);
 }
 
-static bool read_user(void *to, unsigned long from, size_t size)
-{
-	return !copy_from_user_nofault(to, (const void __user *)untagged_addr(from), size);
-}
-
 /* The @n-th iovec at @from, as its base and its length. */
 static bool read_iovec(const struct syscall_abi *abi, unsigned long from, unsigned long n,
 		       unsigned long iovec[2])
@@ -95,9 +90,9 @@ static bool read_iovec(const struct syscall_abi *abi, unsigned long from, unsign
 	u32 narrow[2];
 
 	if (!abi->short_pointers)
-		return read_user(iovec, from + n * 2 * sizeof(long), 2 * sizeof(long));
+		return peek_user(iovec, from + n * 2 * sizeof(long), 2 * sizeof(long));
 
-	if (!read_user(narrow, from + n * sizeof(narrow), sizeof(narrow)))
+	if (!peek_user(narrow, from + n * sizeof(narrow), sizeof(narrow)))
 		return false;
 	iovec[0] = narrow[0];
 	iovec[1] = narrow[1];
@@ -114,7 +109,7 @@ static size_t gather(u8 *to, size_t size, const struct syscall_abi *abi, const u
 		if (!read_iovec(abi, args[1], n, iovec))
 			break;
 		part = min_t(size_t, iovec[1], size - done);
-		if (part && !read_user(to + done, iovec[0], part))
+		if (part && !peek_user(to + done, iovec[0], part))
 			break;
 	}
 	return done;
@@ -130,7 +125,7 @@ static void write_stderr(struct trace_array *tr, const struct failure_call *call
 
 	if (failure_call_traits[call->index] & FAILURE_CALL_WRITEV)
 		size = gather(text, size, &syscall_abis[call->abi], args);
-	else if (!read_user(text, args[1], size))
+	else if (!peek_user(text, args[1], size))
 		size = 0;
 
 	record = size ? failure_reserve(tr, call, FAILURE_NOTE_STDERR, 0, sizeof(*item) + size,

@@ -341,6 +341,7 @@ static bool write_record(struct trace_array *tr, const struct failure *failure,
 	return true;
 }
 
+/* Not inline, so that a task's own failure saves no registers for this. */
 static noinline bool write_for_other(struct trace_array *tr, const struct failure *failure,
 				     struct failure_scratch *scratch)
 {

@@ -19,17 +19,6 @@ static const char * const part_names[SLOW_NR_PARTS] = {
 	[SLOW_TRACING]		= "tracing",
 };
 
-static void print_text(FILE *out, const char *key, const char *text)
-{
-	fprintf(out, ", \"%s\": ", key);
-	put_json(out, text);
-}
-
-static void print_flag(FILE *out, const char *key, bool value)
-{
-	fprintf(out, ", \"%s\": %s", key, value ? "true" : "false");
-}
-
 static void print_path(FILE *out, const struct path *path)
 {
 	size_t i;
@@ -45,12 +34,12 @@ static void print_path(FILE *out, const struct path *path)
 static void print_actor(FILE *out, const char *key, const struct actor *actor)
 {
 	if (!actor->name) {
-		print_text(out, key, NULL);
+		put_json_text(out, key, NULL);
 		return;
 	}
 
 	fprintf(out, ", \"%s\": {\"pid\": %d", key, actor->pid);
-	print_text(out, "name", actor->name);
+	put_json_text(out, "name", actor->name);
 	print_path(out, &actor->path);
 	putc('}', out);
 }
@@ -60,8 +49,8 @@ static void print_part(FILE *out, const struct part *part)
 	fprintf(out, "{\"kind\": \"%s\", \"time_ns\": %llu", part_names[part->kind], part->time);
 	print_path(out, &part->path);
 	fprintf(out, ", \"hot_ns\": %llu, \"sleeps\": %u", part->hot_time, part->sleeps);
-	print_text(out, "reason", part->reason ? part->reason->name : NULL);
-	print_text(out, "device", part->device);
+	put_json_text(out, "reason", part->reason ? part->reason->name : NULL);
+	put_json_text(out, "device", part->device);
 	print_actor(out, "holder", &part->holder);
 	print_actor(out, "waker", &part->waker);
 	print_actor(out, "behind", &part->rival);
@@ -79,18 +68,18 @@ static void print_stall(FILE *out, const struct stall *stall)
 	size_t i;
 
 	fprintf(out, "\"pid\": %d", stall->pid);
-	print_text(out, "comm", stall->comm);
-	print_text(out, "kind", kinds[stall->kind]);
-	print_text(out, "name", stall->name);
-	print_text(out, "call", stall->call);
-	print_text(out, "result", stall->result);
+	put_json_text(out, "comm", stall->comm);
+	put_json_text(out, "kind", kinds[stall->kind]);
+	put_json_text(out, "name", stall->name);
+	put_json_text(out, "call", stall->call);
+	put_json_text(out, "result", stall->result);
 	if (gmtime_r(&seconds, &date))
 		strftime(day, sizeof(day), "%FT%T", &date);
 	fprintf(out, ", \"time\": \"%s.%06lluZ\", \"time_ns\": %llu, \"duration_ns\": %llu", day,
 		stall->date / 1000 % 1000000, stall->start, stall->duration);
-	print_flag(out, "began_earlier", stall->flags & SLOW_BEGAN_EARLIER);
-	print_flag(out, "unfinished", stall->flags & SLOW_UNFINISHED);
-	print_flag(out, "only_waited", stall->flags & SLOW_ONLY_WAITED);
+	put_json_flag(out, "began_earlier", stall->flags & SLOW_BEGAN_EARLIER);
+	put_json_flag(out, "unfinished", stall->flags & SLOW_UNFINISHED);
+	put_json_flag(out, "only_waited", stall->flags & SLOW_ONLY_WAITED);
 
 	fputs(", \"parts\": [", out);
 	for (i = 0; i < stall->nr_parts; i++) {

@@ -7,17 +7,6 @@
 #include "finding.h"
 #include "report.h"
 
-static void print_text(FILE *out, const char *key, const char *text)
-{
-	fprintf(out, ", \"%s\": ", key);
-	put_json(out, text);
-}
-
-static void print_flag(FILE *out, const char *key, bool value)
-{
-	fprintf(out, ", \"%s\": %s", key, value ? "true" : "false");
-}
-
 void list_print_json(FILE *out, const char *key, const struct strings *list)
 {
 	size_t i;
@@ -70,17 +59,17 @@ static void print_checks(FILE *out, const struct failure *failure)
 		fprintf(out, "%s{\"file\": ", i ? ", " : "");
 		put_json(out, check->file);
 		fprintf(out, ", \"line\": %u", check->line);
-		print_text(out, "function", check->function);
-		print_text(out, "text", check->text);
-		print_text(out, "outcome",
-			   check->outcome < ARRAY_SIZE(outcomes) ? outcomes[check->outcome] : NULL);
-		print_text(out, "given", *check->given ? check->given : NULL);
-		print_text(out, "from", *check->callee ? check->callee : NULL);
+		put_json_text(out, "function", check->function);
+		put_json_text(out, "text", check->text);
+		put_json_text(out, "outcome", check->outcome < ARRAY_SIZE(outcomes) ?
+					      outcomes[check->outcome] : NULL);
+		put_json_text(out, "given", *check->given ? check->given : NULL);
+		put_json_text(out, "from", *check->callee ? check->callee : NULL);
 		putc('}', out);
 	}
 	putc(']', out);
-	print_flag(out, "unsure", failure->flags & FAILURE_UNSURE);
-	print_flag(out, "from_field", failure->flags & FAILURE_FROM_FIELD);
+	put_json_flag(out, "unsure", failure->flags & FAILURE_UNSURE);
+	put_json_flag(out, "from_field", failure->flags & FAILURE_FROM_FIELD);
 }
 
 void container_pid_print_json(FILE *out, const struct task_pids *pids)
@@ -88,7 +77,7 @@ void container_pid_print_json(FILE *out, const struct task_pids *pids)
 	if (pids->own)
 		fprintf(out, ", \"container_pid\": %d", pids->own);
 	else
-		print_text(out, "container_pid", NULL);
+		put_json_text(out, "container_pid", NULL);
 }
 
 void finding_print_json(const struct finding_style *style, const struct finding *finding)
@@ -107,11 +96,11 @@ void finding_print_json(const struct finding_style *style, const struct finding 
 	fputs("{\"comm\": ", out);
 	put_json(out, failure->comm);
 	fprintf(out, ", \"pid\": %d", failure->pid);
-	print_text(out, "call", failure->call);
+	put_json_text(out, "call", failure->call);
 	fprintf(out, ", \"errno\": %d", failure->error);
-	print_text(out, "error", failure->error ? errno_name(failure->error) : NULL);
+	put_json_text(out, "error", failure->error ? errno_name(failure->error) : NULL);
 	fprintf(out, ", \"count\": %llu, \"duration_ns\": %llu", finding->count, failure->duration);
-	print_flag(out, "seccomp", failure->kind == FAILURE_SECCOMP);
+	put_json_flag(out, "seccomp", failure->kind == FAILURE_SECCOMP);
 	fputs(", ", out);
 	chain_print_json(style->trace, out, failure->chain);
 	list_print_json(out, "logged", &failure->logged);
@@ -119,15 +108,15 @@ void finding_print_json(const struct finding_style *style, const struct finding 
 	list_print_json(out, "source", &source);
 	print_tree(out, failure->tree);
 
-	print_text(out, "kind", kinds[failure->kind]);
-	print_text(out, "name", failure->name);
+	put_json_text(out, "kind", kinds[failure->kind]);
+	put_json_text(out, "name", failure->name);
 	list_print_json(out, "args", &failure->args);
 	print_time(out, failure);
-	print_text(out, "request", failure->request);
-	print_text(out, "path", walk);
+	put_json_text(out, "request", failure->request);
+	put_json_text(out, "path", walk);
 	print_checks(out, failure);
-	print_flag(out, "folded", verdict->rank == RANK_FOLDED);
-	print_text(out, "routine", routine_name(verdict->routine));
+	put_json_flag(out, "folded", verdict->rank == RANK_FOLDED);
+	put_json_text(out, "routine", routine_name(verdict->routine));
 	container_pid_print_json(out, &failure->pids);
 	putc('}', out);
 

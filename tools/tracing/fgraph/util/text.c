@@ -50,6 +50,18 @@ void put_json(FILE *out, const char *text)
 	putc('"', out);
 }
 
+/* These two print a member of an object, other than its first. */
+void put_json_text(FILE *out, const char *key, const char *text)
+{
+	fprintf(out, ", \"%s\": ", key);
+	put_json(out, text);
+}
+
+void put_json_flag(FILE *out, const char *key, bool value)
+{
+	fprintf(out, ", \"%s\": %s", key, value ? "true" : "false");
+}
+
 void put_xml(FILE *out, const char *text)
 {
 	for (; *text; text++) {

@@ -127,6 +127,8 @@ enum colour { PLAIN, BOLD, FAINT, RED };
 
 char *printable(const char *bytes, size_t size);
 void put_json(FILE *out, const char *text);
+void put_json_text(FILE *out, const char *key, const char *text);
+void put_json_flag(FILE *out, const char *key, bool value);
 void put_xml(FILE *out, const char *text);
 const char *colour(FILE *out, enum colour colour);
 const char *errno_name(int error);
