@@ -14,7 +14,7 @@
 /* How many users can be registered at once. */
 #define FGRAPH_MAX_USERS	16
 
-/* So many calls can be open in a task, whatever data the users reserve. */
+/* At least this many calls can be open in a task, whatever data the users reserve. */
 #define FGRAPH_MIN_FRAMES	128
 
 /* The most that a user can reserve with one call, in bytes. */

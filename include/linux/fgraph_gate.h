@@ -27,7 +27,7 @@
 
 extern atomic_long_t fgraph_gate_epoch;
 
-/* Whether each user that can tell has said that it wants nothing of the current task. */
+/* Whether the current task's gate is closed, with or without the map. */
 static __always_inline bool fgraph_gate_is_closed(void)
 {
 	return READ_ONCE(current->graph_gate) >= atomic_long_read(&fgraph_gate_epoch);

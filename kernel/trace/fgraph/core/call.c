@@ -3,8 +3,9 @@
  * The function graph core: the entry and the return of a hooked call.
  *
  * This runs in every context. It takes no lock, does not turn interrupts off
- * and writes only to the current task. internal.h has the picture of
- * the shadow stack, and the rule that makes that safe.
+ * and, but for counting refused data, writes only to the current task.
+ * internal.h has the picture of the shadow stack, and the rule that makes that
+ * safe.
  */
 #include <linux/export.h>
 #include <linux/preempt.h>

@@ -82,7 +82,7 @@ void fgraph_try_close_gate(struct fgraph_stack *stack)
 
 	/*
 	 * Pairs with fgraph_begin_roots_change(): if a user's new roots have closed the
-	 * gate, neither this nor the trampoline must see the map from before them.
+	 * gate, neither this nor the trampoline may see the map from before them.
 	 */
 	smp_rmb();
 	WRITE_ONCE(current->graph_gate, epoch + READ_ONCE(map_has_sites));

@@ -2,8 +2,8 @@
 /*
  * The function graph core: the memory of shadow stacks.
  *
- * A stack is whole pages, since kmalloc() would round it up by a third. Only where
- * a page is far larger than a stack does it come from kmalloc().
+ * A stack is whole pages, since kmalloc() would round three pages up to four. Only
+ * where a page is far larger than a stack does it come from kmalloc().
  */
 #include <linux/gfp.h>
 #include <linux/mm.h>
@@ -16,7 +16,7 @@
 #define STACK_BYTES	PAGE_ALIGN(FGRAPH_STACK_SIZE)
 #define STACK_GFP	(GFP_KERNEL | __GFP_NOWARN | __GFP_RETRY_MAYFAIL)
 
-/* The first user needs a stack for every task, and gets so many from one allocation. */
+/* The first user needs a stack for every task, and gets this many from one allocation. */
 #define STACKS_PER_BLOCK	(SZ_256K / STACK_BYTES)
 
 /* Allocated on this CPU, less those freed on it */

@@ -233,13 +233,14 @@ static void find_steps(struct error_trail *trail, struct error_steps *steps,
 }
 
 /*
- * Calls that succeed pass many predicates, so those of a program that nobody traces are not
- * followed. Its errnos still are, since a field can take one to a task that is traced.
+ * Calls that succeed pass many predicates, so those of a program whose gate is closed are
+ * not followed. Its errnos still are, since a field can take one to a task that is traced.
  * x86's error_predicate_trampoline() makes the same test before it saves any register.
  */
 static bool is_bystander(void)
 {
-	return fgraph_gate_is_closed() && in_task() && !(current->flags & PF_KTHREAD);
+	return fgraph_gate_is_closed() && in_task() &&
+	       !(current->flags & (PF_KTHREAD | PF_IO_WORKER));
 }
 
 static void hit_predicate(struct error_trail *trail, const struct error_site *site, long value)

@@ -60,7 +60,9 @@ struct error_cause {
 
 /**
  * struct error_listener - a tracer that has the sites turned on
- * @predicates: turn on the sites of predicates too. Calls that succeed pass many.
+ * @predicates: turn on the sites of predicates too. Calls that succeed pass many, so a
+ *	program whose gate is closed skips them. The tracer must be a user of the graph
+ *	core with an ignores_task(), which keeps the gates of its tasks open.
  * @wants: optional. The current task has decided @error, which is negative, in a
  *	system call; true asks for the stack there, and for @call_ended. Preemption
  *	is off and any lock may be held.

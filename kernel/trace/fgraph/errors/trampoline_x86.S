@@ -47,7 +47,7 @@ SYM_FUNC_START(error_predicate_trampoline)
 	cmpq	fgraph_gate_epoch(%rip), %rax
 	movq	PER_CPU_VAR(current_task), %rax
 	jb	.Lwanted
-	testl	$TASK_FLAG_KTHREAD, TASK_flags(%rax)
+	testl	$WORKER_MASK, TASK_flags(%rax)
 	jnz	.Lwanted
 	movb	$0, TASK_next_result(%rax)
 	popq	%rax

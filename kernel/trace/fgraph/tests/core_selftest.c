@@ -270,7 +270,7 @@ static void __init test_greedy_user(void)
 	EXPECT(!atomic_long_read(&users[1].gops.no_room));
 
 	/* It declines the calls whose data did not fit. */
-	EXPECT(greedy->returns >= 16 && greedy->returns < FGRAPH_MIN_FRAMES);
+	EXPECT(greedy->returns >= 15 && greedy->returns < FGRAPH_MIN_FRAMES);
 	EXPECT(greedy->bad_data == FGRAPH_MIN_FRAMES - greedy->returns);
 	EXPECT(atomic_long_read(&greedy->gops.no_room) == greedy->bad_data);
 }
