@@ -153,6 +153,19 @@ static int fgraph_hook_sites(struct fgraph_ops *gops)
 	return ret;
 }
 
+/*
+ * ftrace has shut itself down, so @gops stays on its list and the sites go on
+ * passing it. A filter that it shares with an instance is freed with that, after
+ * the grace periods of fgraph_leave_slot().
+ */
+static void fgraph_abandon_sites(struct fgraph_ops *gops)
+{
+	ftrace_graph_stop();
+#ifdef CONFIG_DYNAMIC_FTRACE
+	WRITE_ONCE(gops->ops.func_hash, &gops->ops.local_hash);
+#endif
+}
+
 static void fgraph_unhook_sites(struct fgraph_ops *gops)
 {
 	int ret;
@@ -163,9 +176,8 @@ static void fgraph_unhook_sites(struct fgraph_ops *gops)
 	ret = ftrace_shutdown(&gops->ops, ftrace_graph_active ? 0 : FTRACE_STOP_FUNC_RET);
 	mutex_unlock(&ftrace_lock);
 
-	/* ftrace has shut itself down, and the sites will go on passing @gops. */
 	if (ret)
-		ftrace_graph_stop();
+		fgraph_abandon_sites(gops);
 }
 
 /**
