@@ -64,7 +64,7 @@ static bool user_ignores_task(struct fgraph_stack *stack, struct fgraph_ops *gop
 
 /*
  * After a declined call, inside the guard. The caller has not interrupted the core,
- * where a user could be accepting a root that its depth does not show yet.
+ * so no user is asked while one of its callbacks has its state half changed.
  */
 void fgraph_try_close_gate(struct fgraph_stack *stack)
 {
