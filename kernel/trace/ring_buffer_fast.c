@@ -9,6 +9,7 @@
  * ->commits is not counted up: that tells a writer that it was interrupted, and
  * this one is always the outermost.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/ftrace.h>
 
 #include "ring_buffer_fast.h"
@@ -36,7 +37,8 @@ static __always_inline struct ring_buffer_per_cpu *rb_fast_begin(struct trace_bu
 {
 	struct ring_buffer_per_cpu *cpu_buffer = buffer->buffers[raw_smp_processor_id()];
 
-	if (!IS_ENABLED(CONFIG_ARCH_HAVE_NMI_SAFE_CMPXCHG) && in_nmi())
+	if ((!IS_ENABLED(CONFIG_ARCH_HAVE_NMI_SAFE_CMPXCHG) ||
+	     IS_ENABLED(CONFIG_GENERIC_ATOMIC64)) && in_nmi())
 		return NULL;
 
 	if (unlikely(!cpu_buffer || buffer->clock != trace_clock_local || buffer->time_stamp_abs ||
@@ -109,9 +111,9 @@ static __always_inline bool rb_fast_reserve(struct trace_buffer *buffer,
 	write = local_read(&tail_page->write);
 	tail = write & RB_WRITE_MASK;
 	barrier();
-	if (unlikely(tail - 1 >= BUF_PAGE_SIZE - length ||
-		     !rb_time_read(&cpu_buffer->before_stamp, &before) ||
-		     !rb_time_read(&cpu_buffer->write_stamp, &after) || before != after))
+	if (unlikely(tail - 1 >= rb_page_capacity(tail_page) - length ||
+		     !rb_time_try_read(&cpu_buffer->before_stamp, &before) ||
+		     !rb_time_try_read(&cpu_buffer->write_stamp, &after) || before != after))
 		return false;
 
 	/* An interrupt may have written since @now, and stamps never go back. */
@@ -206,7 +208,7 @@ static __always_inline void *rb_fast_open(struct trace_buffer *buffer, unsigned 
 /* Out of line, so that a small record's size is tested only once. */
 static noinline void *rb_fast_open_large(struct trace_buffer *buffer, unsigned int size, u64 now)
 {
-	return size <= BUF_MAX_DATA_SIZE ? rb_fast_open(buffer, size, now) : NULL;
+	return size <= rb_max_data_size(buffer) ? rb_fast_open(buffer, size, now) : NULL;
 }
 
 /**

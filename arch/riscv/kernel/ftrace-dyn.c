@@ -17,6 +17,7 @@
  * What ftrace_caller does is data, not code: it calls ftrace_caller_target.
  */
 #include <linux/cacheflush.h>
+#include <linux/fgraph_compat.h>
 #include <linux/ftrace.h>
 #include <linux/memory.h>
 #include <linux/mm.h>
@@ -215,7 +216,7 @@ void arch_ftrace_update_code(int command)
 void ftrace_graph_func(unsigned long ip, unsigned long parent_ip, struct ftrace_ops *op,
 		       struct ftrace_regs *fregs)
 {
-	struct pt_regs *regs = &fregs->regs;
+	struct pt_regs *regs = &arch_ftrace_regs(fregs)->regs;
 
 	/* An injected error has made the function return before it began. */
 	if (unlikely(regs->epc == regs->ra))

@@ -54,7 +54,7 @@
 
 	.text
 
-ENTRY(ftrace_caller)
+SYM_FUNC_START(ftrace_caller)
 #ifdef CONFIG_FUNCTION_GRAPH_GATE
 	/* See <linux/fgraph_gate.h> */
 	.if TASK_GRAPH_GATE < 2048
@@ -133,4 +133,4 @@ ENTRY(ftrace_caller)
 	/* As if the call site had called it: it ends with "jr t0". */
 .Ldirect:
 	jr	t1
-ENDPROC(ftrace_caller)
+SYM_FUNC_END(ftrace_caller)

@@ -10,11 +10,10 @@
 
 #include <linux/tracepoint.h>
 
-struct file_lock;
 struct pt_regs;
 struct task_struct;
 
-/* A page fault is about to take the mmap lock. It does so again for each retry. */
+/* A page fault has not waited for anything yet. It can come here more than once. */
 DECLARE_TRACE(stall_fault,
 	      TP_PROTO(unsigned long address, struct pt_regs *regs),
 	      TP_ARGS(address, regs));
@@ -29,10 +28,10 @@ DECLARE_TRACE(stall_throttle,
 	      TP_PROTO(struct task_struct *task, bool throttled),
 	      TP_ARGS(task, throttled));
 
-/* A request for a file lock has to wait for @blocker, which is held. */
+/* A request for a file lock has to wait. @pid is the holder's, if it is above zero. */
 DECLARE_TRACE(stall_file_lock,
-	      TP_PROTO(const struct file_lock *blocker),
-	      TP_ARGS(blocker));
+	      TP_PROTO(pid_t pid),
+	      TP_ARGS(pid));
 
 #endif /* _TRACE_STALL_H */
 

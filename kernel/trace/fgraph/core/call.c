@@ -8,6 +8,7 @@
  * safe.
  */
 #include <linux/export.h>
+#include <linux/ftrace.h>
 #include <linux/preempt.h>
 #include <linux/ptrace.h>
 #include <linux/static_call.h>
@@ -600,7 +601,14 @@ void fgraph_abandon_calls(struct fgraph_stack *stack)
 	preempt_enable();
 }
 
-#ifndef CONFIG_HAVE_FUNCTION_GRAPH_RETVAL
+#ifdef CONFIG_HAVE_FUNCTION_GRAPH_FREGS
+/* For architectures that hand over the return register among others. */
+unsigned long ftrace_return_to_handler(struct ftrace_regs *fregs)
+{
+	return fgraph_return(ftrace_regs_get_return_value(fregs),
+			     ftrace_regs_get_frame_pointer(fregs));
+}
+#elif !defined(CONFIG_HAVE_FUNCTION_GRAPH_RETVAL)
 /* For architectures that do not hand over the return register. */
 unsigned long ftrace_return_to_handler(unsigned long frame_pointer)
 {
@@ -716,7 +724,7 @@ int fgraph_get_argument(struct ftrace_graph_ent *trace, unsigned int n, unsigned
 	if (n >= FGRAPH_NR_ARG_REGS)
 		return -ERANGE;
 
-	*value = regs_get_kernel_argument(&fregs->regs, n);
+	*value = ftrace_regs_get_argument(fregs, n);
 #else
 	const struct fgraph_args *args = fgraph_entry_of(trace)->core_regs;
 

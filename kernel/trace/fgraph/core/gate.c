@@ -16,6 +16,7 @@
  * its last.
  */
 #include <linux/bitmap.h>
+#include <linux/ftrace.h>
 
 #include "../../ftrace_internal.h"
 #include "../../trace.h"

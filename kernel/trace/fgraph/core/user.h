@@ -13,6 +13,7 @@
 
 #include <linux/container_of.h>
 #include <linux/fgraph.h>
+#include <linux/fgraph_compat.h>
 #include <linux/fgraph_gate.h>
 #include <linux/sched/clock.h>
 

@@ -37,6 +37,8 @@ static const struct irq_edge irq_edges[] = {
 	{ "__rcu_irq_enter_check_tick", false },
 	{ "preempt_count_add", true },
 	{ "preempt_count_sub", true },
+	/* On RISC-V, trace_hardirqs_off() unwinds the stack to find its caller. */
+	{ "__kernel_text_address", true },
 };
 
 /*

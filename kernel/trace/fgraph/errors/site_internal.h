@@ -20,6 +20,7 @@
 #include <linux/atomic.h>
 #include <linux/error_site.h>
 #include <linux/error_site_table.h>
+#include <linux/fgraph_compat.h>
 #include <linux/linkage.h>
 #include <linux/string.h>
 #include <linux/time64.h>

@@ -196,7 +196,7 @@ bool error_listeners_want(struct error_trail *trail, struct error_decision *deci
 
 	if (wants_end && !trail->armed) {
 		init_task_work(&trail->work, call_ended);
-		trail->armed = !task_work_add(current, &trail->work, TWA_RESUME);
+		trail->armed = !task_work_add(current, &trail->work, TWA_RESUME | TWAF_NO_ALLOC);
 	}
 	return wanted;
 }

@@ -40,8 +40,7 @@ void error_markers_patched(void)
 	flush_icache_all();
 }
 
-/* The first argument is in the result's place until the call ends. */
 bool error_site_in_syscall(struct pt_regs *regs)
 {
-	return regs->cause == EXC_SYSCALL && regs->a0 == regs->orig_a0;
+	return regs->cause == EXC_SYSCALL && regs->a0 == RISCV_A0_IN_SYSCALL(regs);
 }

@@ -21,6 +21,8 @@ void error_marker_patch(unsigned long ip, const struct error_site *site, const v
 	const void *nop = x86_nops[CALL_INSN_SIZE];
 	union text_poke_insn call;
 
+	/* The trampoline's return is counted for call depth, so its call has to be too. */
+	target = callthunks_translate_call_dest((void *)target);
 	__text_gen_insn(&call, CALL_INSN_OPCODE, (void *)ip, target, CALL_INSN_SIZE);
 	if (!WARN_ON_ONCE(memcmp((void *)ip, on ? nop : call.text, CALL_INSN_SIZE)))
 		text_poke_queue((void *)ip, on ? call.text : nop, CALL_INSN_SIZE, NULL);

@@ -2,6 +2,7 @@
 /*
  * What a marker calls. The compiler expects it to change nothing but the flags.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/linkage.h>
 #include <asm/asm-offsets.h>
 #include <asm/percpu.h>
@@ -38,14 +39,14 @@ SYM_FUNC_END(error_site_trampoline)
 
 /* For a predicate's marker. It returns at once where is_bystander() would be true. */
 SYM_FUNC_START(error_predicate_trampoline)
-	testl	$INTERRUPT_MASK, PER_CPU_VAR(__preempt_count)
+	testl	$INTERRUPT_MASK, PER_CPU_VAR(X86_PREEMPT_COUNT)
 	jnz	error_site_trampoline
 
 	pushq	%rax
-	movq	PER_CPU_VAR(current_task), %rax
+	movq	PER_CPU_VAR(X86_CURRENT_TASK), %rax
 	movq	TASK_graph_gate(%rax), %rax
 	cmpq	fgraph_gate_epoch(%rip), %rax
-	movq	PER_CPU_VAR(current_task), %rax
+	movq	PER_CPU_VAR(X86_CURRENT_TASK), %rax
 	jb	.Lwanted
 	testl	$WORKER_MASK, TASK_flags(%rax)
 	jnz	.Lwanted

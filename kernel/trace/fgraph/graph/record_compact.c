@@ -6,6 +6,7 @@
  * A call that hangs or exits would then leave no trace. So when a task leaves
  * its CPU, each call that it is in gets a record too, once.
  */
+#include <linux/mm_types.h>
 #include <trace/events/sched.h>
 #include <asm/sections.h>
 

@@ -75,12 +75,17 @@ void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trac
 	struct value_type type = { VALUE_UNSIGNED, sizeof(long) };
 	const struct btf *btf = NULL;
 	struct func_type func = { };
+	int bare_error = 0;
 
 	/* With preemption on, a module's types could be freed while they are in use. */
 	preempt_disable_notrace();
 	if (!(flags & TRACE_GRAPH_PRINT_RETVAL_HEX)) {
-		func = func_type_at(trace->func, trace->rettime, &btf);
-		type = func.result;
+		if (flags & TRACE_GRAPH_TYPED_RETVAL) {
+			func = func_type_at(trace->func, trace->rettime, &btf);
+			type = func.result;
+		} else {
+			bare_error = value_error(func.result, trace->retval);
+		}
 	}
 
 	if (!leaf)
@@ -88,7 +93,9 @@ void trace_graph_print_retval(struct trace_seq *s, struct ftrace_graph_ret *trac
 	else if (type.kind != VALUE_VOID)
 		trace_seq_puts(s, " /*");
 
-	if (type.kind != VALUE_VOID) {
+	if (bare_error) {
+		trace_seq_printf(s, " = %d", bare_error);
+	} else if (type.kind != VALUE_VOID) {
 		trace_seq_puts(s, " = ");
 		print_value(s, btf, func.proto ? func_result_id(btf, func.proto) : 0, type,
 			    trace->retval);

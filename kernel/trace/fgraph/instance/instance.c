@@ -3,6 +3,8 @@
  * An instance's graph settings, from mkdir to rmdir, and its claim to a slot of
  * the function graph core.
  */
+#include <linux/fgraph_compat.h>
+#include <linux/ftrace.h>
 #include <linux/percpu.h>
 #include <linux/slab.h>
 
@@ -12,7 +14,8 @@
 
 #define GRAPH_DEFAULT_FLAGS	(TRACE_GRAPH_PRINT_CPU | TRACE_GRAPH_PRINT_OVERHEAD |	\
 				 TRACE_GRAPH_PRINT_DURATION | TRACE_GRAPH_PRINT_IRQS |	\
-				 TRACE_GRAPH_SLEEP_TIME | TRACE_GRAPH_GRAPH_TIME)
+				 TRACE_GRAPH_SLEEP_TIME | TRACE_GRAPH_GRAPH_TIME |	\
+				 (FGRAPH_BASE_HAS_RETVAL ? 0 : TRACE_GRAPH_PRINT_RETVAL_TYPED))
 
 #define GRAPH_OPT(_name, _bit)	{ .name = _name, .bit = TRACE_GRAPH_##_bit }
 
@@ -28,6 +31,7 @@ static struct tracer_opt top_opts[] = {
 #ifdef CONFIG_FUNCTION_GRAPH_RETVAL
 	GRAPH_OPT("funcgraph-retval", PRINT_RETVAL),
 	GRAPH_OPT("funcgraph-retval-hex", PRINT_RETVAL_HEX),
+	GRAPH_OPT("funcgraph-retval-typed", PRINT_RETVAL_TYPED),
 #endif
 	GRAPH_OPT("funcgraph-args", ARGS),
 	GRAPH_OPT("funcgraph-retaddr", RETADDR),

@@ -26,6 +26,7 @@
 #define TRACE_GRAPH_THRESH_TREE		0x10000
 #define TRACE_GRAPH_CHECKS		0x20000
 #define TRACE_GRAPH_COMPACT		0x40000
+#define TRACE_GRAPH_PRINT_RETVAL_TYPED	0x80000
 
 /* The lines of graph_stats: the core's reasons for a miss, and ours. */
 enum {

@@ -51,9 +51,8 @@ static size_t print_load(char *bytes, size_t size, struct module *mod, u64 now)
 	unsigned int i;
 
 	length = snprintf(bytes, size, "load %llu %lx %x %lx %x %s\n", now,
-			  (unsigned long)mod->core_layout.base, mod->core_layout.text_size,
-			  (unsigned long)mod->init_layout.base, mod->init_layout.text_size,
-			  mod->name);
+			  module_text_base(mod), module_text_size(mod),
+			  module_init_text_base(mod), module_init_text_size(mod), mod->name);
 
 	for (i = 0; i < symbols->num_symtab; i++) {
 		symbol = &symbols->symtab[i];

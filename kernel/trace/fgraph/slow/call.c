@@ -133,7 +133,7 @@ bool slow_queue_end(struct slow_task *task, struct task_struct *owner)
 	if (!task->end_queued) {
 		init_task_work(&task->end, slow_back_to_user);
 		task->end_requeued = false;
-		task->end_queued = !task_work_add(owner, &task->end, TWA_RESUME);
+		task->end_queued = !task_work_add(owner, &task->end, TWA_RESUME | TWAF_NO_ALLOC);
 	}
 	return task->end_queued;
 }

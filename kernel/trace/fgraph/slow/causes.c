@@ -79,7 +79,7 @@ void slow_find_holder(struct slow_task *task)
 	rcu_read_unlock();
 }
 
-void slow_on_stall_file_lock(void *data, const struct file_lock *blocker)
+void slow_on_stall_file_lock(void *data, pid_t pid)
 {
 	struct slow_task *task = call_in_this_context(data);
 	struct task_struct *holder;
@@ -89,13 +89,12 @@ void slow_on_stall_file_lock(void *data, const struct file_lock *blocker)
 
 	task->sleep.lock = SLOW_FILE_LOCK;
 	slow_clear_actor(&task->sleep.holder);
-	/* The pid in a lock manager's lock is another machine's. */
-	if ((int)blocker->fl_pid <= 0 || (blocker->fl_lmops && !(blocker->fl_flags & FL_LEASE)))
+	if (pid <= 0)
 		return;
 
-	task->sleep.holder.pid = blocker->fl_pid;
+	task->sleep.holder.pid = pid;
 	rcu_read_lock();
-	holder = find_task_by_pid_ns(blocker->fl_pid, &init_pid_ns);
+	holder = find_task_by_pid_ns(pid, &init_pid_ns);
 	if (holder)
 		slow_set_actor(&task->sleep.holder, holder);
 	rcu_read_unlock();

@@ -68,7 +68,7 @@ static bool is_blocked(struct task_struct *owner)
 {
 	unsigned int state = READ_ONCE(owner->__state);
 
-	return !owner->on_rq && !owner->exit_state && state != TASK_RUNNING &&
+	return !task_is_runnable(owner) && !owner->exit_state && state != TASK_RUNNING &&
 	       !(state & (TASK_WAKING | TASK_NEW | TASK_DEAD));
 }
 

@@ -53,9 +53,10 @@ static void put_actor(struct trace_seq *s, const char *before, const struct slow
 }
 
 /* If it is too long, functions before the last two are left out. */
-static void put_path(struct trace_seq *s, const char *before, const struct slow_path *path,
+static void put_path(struct trace_iterator *iter, const char *before, const struct slow_path *path,
 		     unsigned int size)
 {
+	struct trace_seq *s = &iter->seq;
 	unsigned int n, end = trace_seq_used(s) + size - 3 * NAME_SIZE / 2;
 	char name[NAME_SIZE];
 
@@ -64,30 +65,33 @@ static void put_path(struct trace_seq *s, const char *before, const struct slow_
 			trace_seq_puts(s, " > ...");
 			n = path->count - 2;
 		}
-		snprintf(name, sizeof(name), "%ps", (void *)(unsigned long)path->addresses[n]);
+		snprintf(name, sizeof(name), "%ps",
+			 (void *)(unsigned long)path->addresses[n] + trace_text_delta(iter->tr));
 		trace_seq_printf(s, "%s%s", n ? " > " : before, path->addresses[n] ? name : "...");
 	}
 }
 
 /* @size is what each of its paths can take. */
-static void put_sleep(struct trace_seq *s, const struct slow_sleep *sleep, unsigned int size)
+static void put_sleep(struct trace_iterator *iter, const struct slow_sleep *sleep,
+		      unsigned int size)
 {
 	static const char * const locks[] = {
 		[SLOW_MUTEX] = "a mutex", [SLOW_RWSEM] = "an rwsem",
 		[SLOW_FILE_LOCK] = "a file lock",
 	};
+	struct trace_seq *s = &iter->seq;
 
 	put_row(s, part_names[sleep->flags & SLOW_SLEEP_ASKED ? SLOW_WAITED : SLOW_SLEPT],
 		sleep->time);
 	if (sleep->count > 1)
 		trace_seq_printf(s, " in %u sleeps", sleep->count);
-	put_path(s, "  ", &sleep->path, size);
+	put_path(iter, "  ", &sleep->path, size);
 
 	if (sleep->lock) {
 		trace_seq_printf(s, "\n    for %s", locks[sleep->lock]);
 		put_actor(s, " held by ", &sleep->holder);
 		if (sleep->flags & SLOW_SLEEP_GOES_ON)
-			put_path(s, ", now in ", &sleep->other_path, size);
+			put_path(iter, ", now in ", &sleep->other_path, size);
 	}
 	if (sleep->device[0]) {
 		trace_seq_puts(s, "\n    for I/O on ");
@@ -95,21 +99,22 @@ static void put_sleep(struct trace_seq *s, const struct slow_sleep *sleep, unsig
 	}
 	put_actor(s, "\n    woken by ", &sleep->waker);
 	if (sleep->waker.pid)
-		put_path(s, " in ", &sleep->other_path, size);
+		put_path(iter, " in ", &sleep->other_path, size);
 }
 
-static void put_parts(struct trace_seq *s, const struct slow_call *call,
+static void put_parts(struct trace_iterator *iter, const struct slow_call *call,
 		      const struct slow_sleep *sleeps)
 {
 	/* The more sleeps there are, the less room each has. */
 	unsigned int n, size = call->nr_sleeps > 2 ? PATH_SIZE / 2 : PATH_SIZE;
+	struct trace_seq *s = &iter->seq;
 	u64 parts[SLOW_NR_PARTS];
 
 	memcpy(parts, call->parts, sizeof(parts));
 	for (n = 0; n < call->nr_sleeps && trace_seq_used(s) < SLEEPS_END; n++) {
 		u64 *rest = &parts[sleeps[n].flags & SLOW_SLEEP_ASKED ? SLOW_WAITED : SLOW_SLEPT];
 
-		put_sleep(s, &sleeps[n], size);
+		put_sleep(iter, &sleeps[n], size);
 		*rest -= min(*rest, sleeps[n].time);
 	}
 
@@ -128,7 +133,7 @@ static void put_parts(struct trace_seq *s, const struct slow_call *call,
 	if (call->hot.count) {
 		trace_seq_puts(s, "\n    hot path, about ");
 		put_time(s, call->hot_time);
-		put_path(s, ": ", &call->hot, size);
+		put_path(iter, ": ", &call->hot, size);
 	}
 }
 
@@ -146,7 +151,7 @@ static enum print_line_t print_record(struct trace_iterator *iter, int flags,
 	trace_seq_puts(s, call->flags & SLOW_BEGAN_EARLIER ? " <at least " : " <");
 	put_time(s, record->duration);
 	trace_seq_puts(s, call->flags & SLOW_UNFINISHED ? ", unfinished>" : ">");
-	put_parts(s, call, sleeps);
+	put_parts(iter, call, sleeps);
 	trace_seq_putc(s, '\n');
 
 	return trace_handle_return(s);

@@ -90,7 +90,7 @@ static void switch_out(struct slow_run *run, struct slow_task *task, struct task
 		    (syscall_table[task->index].flags & CALL_NEVER_RETURNS))
 			slow_end_call(run, task);
 		slow_remove_task(run, task);
-	} else if (task->open && prev->on_rq) {
+	} else if (task->open && task_is_runnable(prev)) {
 		slow_enter_part(task, queued_part(task), now);
 	} else if (task->open) {
 		slow_begin_sleep(task, prev, state, now);

@@ -57,7 +57,7 @@ static bool reads_a_file(struct task_struct *owner)
 
 	syscall_get_arguments(owner, task_pt_regs(owner), args);
 	rcu_read_lock();
-	file = owner->files ? files_lookup_fd_rcu(owner->files, args[0]) : NULL;
+	file = owner->files ? files_lookup_fd_raw(owner->files, args[0]) : NULL;
 	is_file = file && (file->f_mode & FMODE_ATOMIC_POS);
 	rcu_read_unlock();
 

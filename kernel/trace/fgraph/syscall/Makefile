@@ -20,7 +20,7 @@ header-i386		:= asm/unistd_32.h
 header-x32		:= asm/unistd_x32.h -D__X32_SYSCALL_BIT=0
 header-native		:= asm/unistd.h
 header-aarch32		:= asm/unistd32.h
-header-rv32		:= asm/unistd.h -D__SYSCALL_COMPAT
+header-rv32		:= $(or $(RISCV_COMPAT_UNISTD),asm/unistd.h -D__SYSCALL_COMPAT)
 
 abis-x86		:= x86-64 i386 x32
 abis-arm		:= native

@@ -3,6 +3,7 @@
  * The system call ABIs of arm64.
  */
 #include <linux/compat.h>
+#include <linux/fgraph_compat.h>
 #include <asm/syscall.h>
 
 #include "syscall.h"
@@ -20,7 +21,7 @@ static const char * const aarch32_names[] = {
 const struct syscall_abi syscall_abis[] = {
 	{ SYSCALL_ABI("arm64", native_names, sys_call_table, __NR_syscalls) },
 #ifdef CONFIG_COMPAT
-	{ SYSCALL_ABI("arm", aarch32_names, compat_sys_call_table, __NR_compat_syscalls),
+	{ SYSCALL_ABI("arm", aarch32_names, compat_sys_call_table, ARM64_COMPAT_SYSCALLS),
 	  .short_pointers = true, .short_regs = true, .aligned_pairs = true },
 #endif
 };

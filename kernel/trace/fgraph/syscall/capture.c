@@ -9,6 +9,7 @@
  */
 #include <linux/dcache.h>
 #include <linux/fcntl.h>
+#include <linux/fgraph_compat.h>
 #include <linux/file.h>
 #include <linux/signal.h>
 #include <linux/socket.h>
@@ -256,8 +257,8 @@ void syscall_capture_fd(struct syscall_data *data, unsigned int arg, int fd)
 		return;
 
 	file = fdget_raw(fd);
-	if (file.file)
-		syscall_capture_file(data, arg, file.file);
+	if (fd_file(file))
+		syscall_capture_file(data, arg, fd_file(file));
 	fdput(file);
 }
 

@@ -5,12 +5,12 @@
  * The bytes in a record are the traced program's. They reach the text only
  * through put_escaped(), or as numbers.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/in.h>
 #include <linux/in6.h>
 #include <linux/netlink.h>
 #include <linux/socket.h>
 #include <linux/un.h>
-#include <asm/unaligned.h>
 
 #include "../tracefs/escape.h"
 #include "decode.h"

@@ -2,10 +2,10 @@
 /*
  * What capture_output.c has copied, as text in strace's notation.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/fs.h>
 #include <linux/poll.h>
 #include <linux/stat.h>
-#include <asm/unaligned.h>
 
 #include "decode.h"
 

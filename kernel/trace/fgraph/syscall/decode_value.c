@@ -2,6 +2,7 @@
 /*
  * Numbers as text, in strace's notation: flags, constants, modes and signals.
  */
+#include <linux/fs.h>
 #include <linux/ioctl.h>
 #include <linux/kernel.h>
 #include <linux/quota.h>

@@ -4,7 +4,7 @@
  * thing that is known of it.
  */
 #include <linux/errname.h>
-#include <asm/unaligned.h>
+#include <linux/fgraph_compat.h>
 
 #include "../../trace_output.h"
 #include "../tracefs/escape.h"
@@ -107,7 +107,7 @@ static void put_result(struct trace_seq *s, const struct failure_entry *record)
 		trace_seq_printf(s, " <%llu.%03u us>", usecs, nsecs);
 }
 
-static void put_chain(struct trace_seq *s, const struct failure_entry *record)
+static void put_chain(struct trace_seq *s, const struct failure_entry *record, long moved)
 {
 	const struct failure_item *item = next_item(record, NULL, FAILURE_ITEM_CHAIN);
 	unsigned int n, count = item ? item->size / sizeof(u64) : 0, end;
@@ -127,7 +127,7 @@ static void put_chain(struct trace_seq *s, const struct failure_entry *record)
 			trace_seq_puts(s, " > ...");
 			n = count - 1;
 		}
-		address = get_unaligned((const u64 *)item->bytes + n);
+		address = get_unaligned((const u64 *)item->bytes + n) + moved;
 		snprintf(name, sizeof(name), "%ps", (void *)address);
 		trace_seq_printf(s, "%s%s", n ? " > " : "", name);
 	}
@@ -157,7 +157,7 @@ static void put_check(struct trace_seq *s, const struct failure_check *check)
 		trace_seq_printf(s, "  in %s()", function);
 }
 
-static void put_failure(struct trace_seq *s, const struct failure_entry *record)
+static void put_failure(struct trace_seq *s, const struct failure_entry *record, long moved)
 {
 	const struct failure_item *item;
 
@@ -174,7 +174,7 @@ static void put_failure(struct trace_seq *s, const struct failure_entry *record)
 		put_label(s, "message");
 		put_quoted(s, item->bytes, item->size, MESSAGE_SIZE);
 	}
-	put_chain(s, record);
+	put_chain(s, record, moved);
 
 	if (record->flags & FAILURE_UNSURE) {
 		put_label(s, "unsure");
@@ -223,7 +223,7 @@ static enum print_line_t print_record(struct trace_iterator *iter, int flags,
 	else if (record->kind == FAILURE_NOTE_STDERR)
 		put_stderr(s, record);
 	else
-		put_failure(s, record);
+		put_failure(s, record, trace_text_delta(iter->tr));
 
 	trace_seq_putc(s, '\n');
 	return trace_handle_return(s);

@@ -5,8 +5,8 @@
  * The items are put together in a trace_seq, because that is what the decoder
  * writes to. The arguments come last, and get the room that the rest leaves.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/pid_namespace.h>
-#include <asm/unaligned.h>
 
 #include "../errors/chain.h"
 #include "failure.h"

@@ -15,7 +15,7 @@ static const char * const entry_names[] = {
 	/* arm64 */
 	"do_el0_svc", "do_el0_svc_compat", "el0_svc_common", "invoke_syscall",
 	/* RISC-V */
-	"check_syscall_nr", "ret_from_syscall",
+	"check_syscall_nr", "ret_from_syscall", "handle_exception",
 	/* arm */
 	"ret_fast_syscall", "__sys_trace_return",
 };
@@ -27,7 +27,7 @@ static struct {
 } entry_text[ARRAY_SIZE(entry_names)] __read_mostly;
 static unsigned int nr_entry_text __read_mostly;
 
-static int note_symbol(void *data, const char *name, struct module *mod, unsigned long address)
+static int note_symbol(KALLSYMS_PARAMS(data, name, address))
 {
 	unsigned long offset;
 	size_t length;

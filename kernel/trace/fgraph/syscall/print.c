@@ -93,12 +93,12 @@ static void put_call(struct trace_iterator *iter, const struct syscall_enter_ent
 	trace_seq_putc(s, ')');
 }
 
-static void put_origin(struct trace_seq *s, const struct syscall_exit_entry *record)
+static void put_origin(struct trace_seq *s, const struct syscall_exit_entry *record, long moved)
 {
 	char name[ORIGIN_SIZE] = "seccomp";
 
 	if (!(record->flags & SYSCALL_REC_SECCOMP))
-		snprintf(name, sizeof(name), "%ps", (void *)syscall_decode_origin(record));
+		snprintf(name, sizeof(name), "%ps", (void *)syscall_decode_origin(record) + moved);
 	trace_seq_printf(s, " from %s", name);
 }
 
@@ -116,7 +116,7 @@ static void put_result(struct trace_iterator *iter, const struct syscall_exit_en
 
 	trace_seq_printf(s, " <%llu.%03u us>", usecs, nsecs);
 	if (record->flags & SYSCALL_REC_ORIGIN)
-		put_origin(s, record);
+		put_origin(s, record, trace_text_delta(iter->tr));
 	/* If the option is off by now, no room has been kept for the check. */
 	syscall_decode_check(s, record, SZ_4K - 1);
 	trace_seq_putc(s, '\n');

@@ -10,9 +10,9 @@
 #include <linux/signal.h>
 #include <linux/signalfd.h>
 #include <linux/time.h>
-#include <linux/wait.h>
 #include <uapi/linux/futex.h>
 #include <uapi/linux/pidfd.h>
+#include <uapi/linux/wait.h>
 #ifdef CONFIG_X86
 #include <asm/prctl.h>
 #endif

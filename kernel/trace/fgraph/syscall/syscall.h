@@ -65,14 +65,14 @@ unsigned int syscall_current_abi(struct pt_regs *regs);
 void syscall_fake_nr(struct pt_regs *regs, int nr);
 
 /*
- * Except on x86, the first argument shares its register with the result, and
+ * Where a call takes its first argument from the result's register,
  * syscall_get_arguments() gives a copy from before a ptracer could change it. This
  * corrects @args, but only while the call's function has not returned and seccomp
  * has not answered in its place.
  */
 static __always_inline void syscall_refresh_arguments(struct pt_regs *regs, unsigned long *args)
 {
-	if (!IS_ENABLED(CONFIG_X86))
+	if (SYSCALL_ARG0_IN_RESULT)
 		args[0] = regs_return_value(regs);
 }
 

@@ -15,11 +15,24 @@
 #define MAX_WRITE_SIZE	SZ_64K
 
 /*
- * In f_version: the file was opened with O_TRUNC. The old setting stays until a
- * new one is accepted, or the file is closed without a refusal.
+ * What has become of an open file's O_TRUNC. The old setting stays until a new
+ * one is accepted, or the file is closed without a refusal.
  */
-#define TRUNCATE_PENDING	1
-#define TRUNCATE_REFUSED	2
+enum truncation { TRUNCATE_NONE, TRUNCATE_PENDING, TRUNCATE_REFUSED };
+
+static enum truncation get_truncation(struct file *file)
+{
+	struct seq_file *m = file->private_data;
+
+	return (unsigned long)m->private;
+}
+
+static void set_truncation(struct file *file, enum truncation state)
+{
+	struct seq_file *m = file->private_data;
+
+	m->private = (void *)(unsigned long)state;
+}
 
 /* Write to @path where the writer's cgroup namespace begins. Returns its length, or an error. */
 static int get_cgroup_root(char *path)
@@ -126,9 +139,9 @@ static enum trace_refusal apply_text(struct file *file, char *text, const char *
 		why = parse_line(set, strim(line), last);
 
 	if (!why && *last) {
-		why = trace_target_add(trace_file_instance(file), set, file->f_version);
+		why = trace_target_add(trace_file_instance(file), set, get_truncation(file));
 		if (!why)
-			file->f_version = 0;
+			set_truncation(file, TRUNCATE_NONE);
 	}
 	target_set_free(set);
 	kfree(set);
@@ -137,8 +150,8 @@ static enum trace_refusal apply_text(struct file *file, char *text, const char *
 
 static int refuse(struct file *file, const char *word, enum trace_refusal why)
 {
-	if (file->f_version)
-		file->f_version = TRUNCATE_REFUSED;
+	if (get_truncation(file))
+		set_truncation(file, TRUNCATE_REFUSED);
 	trace_refuse_word(trace_file_instance(file), file, word ?: "", why);
 
 	switch (why) {
@@ -160,7 +173,7 @@ static ssize_t tasks_write(struct file *file, const char __user *ubuf, size_t co
 	ssize_t ret;
 	char *text;
 
-	if (file->f_version == TRUNCATE_REFUSED)
+	if (get_truncation(file) == TRUNCATE_REFUSED)
 		return -EINVAL;
 	if (count > MAX_WRITE_SIZE)
 		return refuse(file, NULL, TRACE_REFUSAL_LONG_LIST);
@@ -183,22 +196,23 @@ static ssize_t tasks_write(struct file *file, const char __user *ubuf, size_t co
 
 static int tasks_show(struct seq_file *m, void *unused)
 {
-	trace_target_show(m, m->private);
+	trace_target_show(m, file_inode(m->file)->i_private);
 	return 0;
 }
 
 static int tasks_open(struct inode *inode, struct file *file)
 {
+	bool truncates = (file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC);
 	int ret = trace_file_open(inode, file, tasks_show);
 
-	if (!ret && (file->f_mode & FMODE_WRITE) && (file->f_flags & O_TRUNC))
-		file->f_version = TRUNCATE_PENDING;
+	if (!ret)
+		set_truncation(file, truncates ? TRUNCATE_PENDING : TRUNCATE_NONE);
 	return ret;
 }
 
 static int tasks_release(struct inode *inode, struct file *file)
 {
-	if (file->f_version == TRUNCATE_PENDING)
+	if (get_truncation(file) == TRUNCATE_PENDING)
 		trace_target_clear(inode->i_private);
 	return trace_file_release(inode, file);
 }

@@ -4,6 +4,7 @@
  * Without BTF every value has to be raw, and under clang those of static functions.
  */
 #include <kunit/test.h>
+#include <linux/fgraph_compat.h>
 #include <linux/kallsyms.h>
 #include <linux/slab.h>
 
@@ -180,7 +181,7 @@ static void results(struct kunit *test)
 		const char *text = TYPED ? c->typed : c->raw;
 
 		snprintf(expected, sizeof(expected), text ? " /* = %s */" : "%.0s", text);
-		trace_graph_print_retval(test->priv, &ret, 0, true);
+		trace_graph_print_retval(test->priv, &ret, TRACE_GRAPH_PRINT_RETVAL_TYPED, true);
 		KUNIT_EXPECT_STREQ_MSG(test, printed(test), expected, "%ps", c->func);
 		if (TYPED)
 			KUNIT_EXPECT_EQ_MSG(test, value_error(type_of(ret.func).result, c->reg),
@@ -281,7 +282,7 @@ static bool has_symbol_name(unsigned long address, const char *name)
 	return !lookup_symbol_name(address, symbol) && !strcmp(symbol, name);
 }
 
-static int count_function(void *data, const char *name, struct module *mod, unsigned long address)
+static int count_function(KALLSYMS_PARAMS(data, name, address))
 {
 	unsigned long site = is_kernel_text(address) ? ftrace_site_of(address) : 0;
 	struct census *census = data;

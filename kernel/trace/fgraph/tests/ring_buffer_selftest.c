@@ -3,6 +3,7 @@
  * Startup test of the ring buffer's fast path: a task and a timer's interrupt
  * write to one buffer, and no record may be lost, damaged or wrongly stamped.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/hrtimer.h>
 #include <linux/ring_buffer.h>
 #include <linux/sizes.h>
@@ -87,7 +88,7 @@ static void write_record(struct test *test, enum writer writer)
 	test->written[writer]++;
 
 	if (event)
-		ring_buffer_unlock_commit(test->buffer, event);
+		ring_buffer_commit_event(test->buffer, event);
 	else if (record)
 		ring_buffer_fast_commit(test->buffer);
 }

@@ -3,8 +3,8 @@
  * Printing bytes that a traced program chose, so that they stay text.
  */
 #include <linux/ctype.h>
+#include <linux/fgraph_compat.h>
 #include <linux/kernel.h>
-#include <asm/unaligned.h>
 
 #include "escape.h"
 #include "put.h"

@@ -8,6 +8,7 @@
  */
 #include <linux/btf.h>
 #include <linux/btf_module.h>
+#include <linux/fgraph_compat.h>
 #include <linux/kallsyms_letter.h>
 #include <linux/module.h>
 #include <linux/rbtree_latch.h>
@@ -336,8 +337,8 @@ static void add_module(struct module *mod)
 		return;
 
 	unit->mod = mod;
-	unit->start = (unsigned long)mod->core_layout.base;
-	unit->size = mod->core_layout.text_size;
+	unit->start = module_text_base(mod);
+	unit->size = module_text_size(mod);
 	unit->loaded = trace_clock_local();
 	list_add(&unit->list, &module_units);
 

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * What differs between the versions of Linux that the function graph's code is
+ * built in. No other file of that code tests the version.
+ *
+ * Where the newer kernel has a name for something, the older one gets that name.
+ */
+#ifndef _LINUX_FGRAPH_COMPAT_H
+#define _LINUX_FGRAPH_COMPAT_H
+
+#include <linux/version.h>
+
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 12, 0)
+
+#ifndef __ASSEMBLY__
+#include <asm/unaligned.h>
+#endif
+
+#define arch_ftrace_regs(fregs)			(fregs)
+#define callthunks_translate_call_dest(dest)	(dest)
+#define fd_file(fd)				((fd).file)
+#define ftrace_regs_get_argument(fregs, n)	regs_get_kernel_argument(&(fregs)->regs, n)
+#define task_is_runnable(task)			((task)->on_rq)
+
+/* Whether scripts can already depend on the text of funcgraph-retval */
+#define FGRAPH_BASE_HAS_RETVAL			0
+
+/* The series makes task_work_add() allocate nothing in any case. */
+#define TWAF_NO_ALLOC				0
+
+/* The parameters of a callback of kallsyms_on_each_symbol() */
+#define KALLSYMS_PARAMS(data, name, address) \
+	void *data, const char *name, struct module *mod, unsigned long address
+
+#define module_text_base(mod)			((unsigned long)(mod)->core_layout.base)
+#define module_text_size(mod)			((mod)->core_layout.text_size)
+#define module_init_text_base(mod)		((unsigned long)(mod)->init_layout.base)
+#define module_init_text_size(mod)		((mod)->init_layout.text_size)
+
+/* How far the kernel has moved since an instance's records were written */
+#define trace_text_delta(tr)			0L
+
+#define ring_buffer_commit_event(buffer, event)	ring_buffer_unlock_commit(buffer, event)
+
+/* Inside ring_buffer.c */
+#define rb_max_data_size(buffer)		BUF_MAX_DATA_SIZE
+#define rb_page_capacity(page)			BUF_PAGE_SIZE
+#define rb_time_try_read(time, value)		rb_time_read(time, value)
+
+#define ARM64_COMPAT_SYSCALLS			__NR_compat_syscalls
+
+/* Whether a system call takes its first argument from the result's register */
+#define SYSCALL_ARG0_IN_RESULT			(!IS_ENABLED(CONFIG_X86))
+
+/* What the result's register holds until a system call ends */
+#define RISCV_A0_IN_SYSCALL(regs)		((regs)->orig_a0)
+
+/* For x86's PER_CPU_VAR() */
+#define X86_CURRENT_TASK			current_task
+#define X86_PREEMPT_COUNT			__preempt_count
+
+#else /* 6.12 */
+
+#ifndef __ASSEMBLY__
+#include <linux/unaligned.h>
+#ifdef CONFIG_ARM64
+#include <asm/unistd_compat_32.h>
+#endif
+#endif
+
+#define FGRAPH_BASE_HAS_RETVAL			1
+
+/* Every architecture has it. */
+#define HAVE_FUNCTION_GRAPH_RET_ADDR_PTR
+
+#define KALLSYMS_PARAMS(data, name, address)	void *data, const char *name, unsigned long address
+
+#define module_text_base(mod)			((unsigned long)(mod)->mem[MOD_TEXT].base)
+#define module_text_size(mod)			((mod)->mem[MOD_TEXT].size)
+#define module_init_text_base(mod)		((unsigned long)(mod)->mem[MOD_INIT_TEXT].base)
+#define module_init_text_size(mod)		((mod)->mem[MOD_INIT_TEXT].size)
+
+/* An instance's buffer can last through a reboot. */
+#define trace_text_delta(tr)			((tr)->text_delta)
+
+#define ring_buffer_commit_event(buffer, event)	ring_buffer_unlock_commit(buffer)
+
+#define rb_max_data_size(buffer)		((buffer)->max_data_size)
+#define rb_time_try_read(time, value)		(rb_time_read(time, value), true)
+
+#define ARM64_COMPAT_SYSCALLS			__NR_compat32_syscalls
+#define SYSCALL_ARG0_IN_RESULT			(!IS_ENABLED(CONFIG_X86) && \
+						 !IS_ENABLED(CONFIG_RISCV))
+#define RISCV_A0_IN_SYSCALL(regs)		(-ENOSYS)
+#define X86_CURRENT_TASK			(pcpu_hot + X86_current_task)
+#define X86_PREEMPT_COUNT			(pcpu_hot + X86_preempt_count)
+
+#endif
+
+#endif /* _LINUX_FGRAPH_COMPAT_H */
