@@ -42,6 +42,7 @@ fgraph_configs() {
 
 # configure_flavour KIND FLAVOUR: rig/config/common, then the architecture's, then
 # whichever exist of FLAVOUR, FLAVOUR-ARCH, KIND-FLAVOUR and KIND-FLAVOUR-ARCH.
+# Each is followed by the fragment of the same name in the base's folder, if there is one.
 # The debug, server and clang flavours lie on top of the test one.
 configure_flavour() {
 	local layer name names more fragments=() layers=("$2" "$1-$2")
@@ -55,6 +56,8 @@ configure_flavour() {
 	done
 	for name in "${names[@]}"; do
 		[ ! -f "$ROOT/rig/config/$name" ] || fragments+=("$ROOT/rig/config/$name")
+		name=$ROOT/rig/config/linux-$(base_of_tree "$TREE")/$name
+		[ ! -f "$name" ] || fragments+=("$name")
 	done
 	configure "${fragments[@]}"
 }

@@ -17,8 +17,9 @@ new_root() {
 	cp "$ROOT/rig/vm/guest/init" "$root/init"
 	cp "$ROOT"/rig/vm/guest/*-job "$root/bin"
 	add_program "$root/bin" "$ROOT/rig/vm/guest/chrt.c"
+	# Some bases list each module's object, and some the module.
 	while read -r module; do
-		cp "$objects/$module" "$root/lib/modules"
+		cp "$objects/${module%.*}.ko" "$root/lib/modules"
 	done <"$objects/modules.order"
 }
 
@@ -49,6 +50,18 @@ add_command() {
 	guest_runs_host_programs || return 0
 	"$ROOT/rig/build/command" "$SCRATCH/command"
 	add_linked "$1" "$SCRATCH/command/fgraph"
+}
+
+# add_foreign_command DIR: fgraph for another architecture that Debian 12 has, with its libraries.
+add_foreign_command() {
+	local sysroot triplet=${CROSS%-} objects=$SCRATCH/command-$TARGET
+
+	sysroot=$("$ROOT/rig/tree/fetch" libraries "$DEBARCH")
+	PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig \
+		"$ROOT/rig/build/command" "$objects" CC="${CROSS}gcc --sysroot=$sysroot" \
+		LDFLAGS="-Wl,-rpath-link=$sysroot/lib/$triplet:$sysroot/usr/lib/$triplet"
+	cp "$objects/fgraph" "$1/bin"
+	cp -a "$sysroot"/{,usr/}lib/"$triplet"/*.so.* "$sysroot"/usr/lib/"$triplet"/*-*.so "$1/lib"
 }
 
 pack_root() {
