@@ -175,7 +175,7 @@ void source_find(struct function *function, int error, struct strings *lines)
 {
 	struct search search = { .error = errno_name(error) ?: "\n\n", .lines = lines };
 	Dwarf_Attribute attribute;
-	Dwarf_Addr bias;
+	Dwarf_Addr address, bias;
 	Dwarf_Die *unit;
 
 	if (!kernel || !function->symbol)
@@ -186,11 +186,13 @@ void source_find(struct function *function, int error, struct strings *lines)
 		return;
 	}
 
-	unit = dwfl_module_addrdie(kernel, function->address - kaslr_offset, &bias);
+	/* On arm64 a function's range can begin only after its call site, of four bytes. */
+	address = function->address - kaslr_offset + 4;
+	unit = dwfl_module_addrdie(kernel, address, &bias);
 	if (!unit)
 		return;
 
-	search.address = function->address - kaslr_offset - bias;
+	search.address = address - bias;
 	search.build_dir = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
 	dwarf_getfuncs(unit, search_function, &search, 0);
 	map_free(&search.seen, NULL);

@@ -89,7 +89,7 @@ static const struct rule {
 	{ ROUTINE_FILE_TYPE, ENOTSOCK, "getpeername getsockname getsockopt", NULL, false },
 	{ ROUTINE_FILE_TYPE, EBADF, "fcntl fcntl64", "*, F_@(GETF[DL]|DUPFD)*", false },
 	{ ROUTINE_WAIT, ECHILD, WAITS, NULL, false },
-	{ ROUTINE_WAIT, ETIMEDOUT, "futex futex_time64 futex_waitv", NULL, false },
+	{ ROUTINE_WAIT, ETIMEDOUT, "futex futex_time64 futex_wait futex_waitv", NULL, false },
 	{ ROUTINE_WAIT, EINTR, "epoll_wait epoll_pwait epoll_pwait2 rt_sigtimedwait", NULL, false },
 
 	{ ROUTINE_XATTR, ENODATA, XATTRS, NULL, false },
