@@ -133,12 +133,13 @@ static void mounts(void)
 	fd = opened("mnt/file", O_CREAT | O_WRONLY);
 	put(fd, "x");
 	FAILS("full", pwrite(fd, "x", 1, 1 << 20) < 0, ENOSPC,
-	      "shmem_alloc_and_acct_folio shmem_get_folio_gfp");
+	      "shmem_inode_acct_blocks shmem_alloc_and_acct_folio shmem_get_folio_gfp");
 	FAILS("busy-mount", umount("mnt"), EBUSY, "do_umount path_umount");
 	close(fd);
 
 	MUST(mount("none", "mnt", NULL, MS_REMOUNT | MS_RDONLY, NULL));
-	FAILS("read-only-fs", mkdir("mnt/dir", 0755), EROFS, "__mnt_want_write mnt_want_write");
+	FAILS("read-only-fs", mkdir("mnt/dir", 0755), EROFS,
+	      "mnt_get_write_access __mnt_want_write mnt_want_write");
 	MUST(umount("mnt"));
 }
 
@@ -152,8 +153,8 @@ static void memory(void)
 	FAILS("map-mode", mmap(NULL, 1, PROT_WRITE, MAP_SHARED, fd, 0) == MAP_FAILED, EACCES,
 	      "do_mmap");
 	FAILS("huge-map", mmap(NULL, -(1UL << 20), PROT_READ, MAP_PRIVATE, fd, 0) == MAP_FAILED,
-	      ENOMEM, "get_unmapped_area");
-	FAILS("unaligned", munmap(page + 1, 1), EINVAL, "do_mas_munmap");
+	      ENOMEM, "__get_unmapped_area get_unmapped_area");
+	FAILS("unaligned", munmap(page + 1, 1), EINVAL, "do_vmi_munmap do_mas_munmap");
 	MUST(munmap(page, 1));
 	FAILS("unmapped", mprotect(page, 1, PROT_NONE), ENOMEM, "do_mprotect_pkey sys_mprotect");
 }
@@ -165,7 +166,7 @@ static void signals(void)
 	pid_t self = getpid();
 
 	FAILS("no-process", kill(NO_SUCH_PID, 0), ESRCH,
-	      "kill_pid_info kill_proc_info kill_something_info sys_kill");
+	      "kill_pid_info_type kill_pid_info kill_proc_info kill_something_info sys_kill");
 	FAILS("bad-signal", kill(self, 999), EINVAL, "check_kill_permission");
 	FAILS("sigkill", sigaction(SIGKILL, &action, NULL), EINVAL, "do_sigaction");
 	FAILS("small-stack", sigaltstack(&stack, NULL), ENOMEM, "do_sigaltstack");

@@ -125,6 +125,15 @@ static void files(void)
 	syscall(SYS_getpriority, 99, -5);
 }
 
+/* By their numbers, since the C library may not know them */
+static void newer_calls(void)
+{
+	const long fchmodat2 = 452, mseal = 462;
+
+	syscall(fchmodat2, AT_FDCWD, "nope", 0600, AT_SYMLINK_NOFOLLOW);
+	syscall(mseal, 1, 4096, 0);
+}
+
 static void memory_and_signals(void)
 {
 	struct sigaction action = { .sa_handler = on_signal, .sa_flags = SA_RESTART };
@@ -702,7 +711,7 @@ int main(int argc, char **argv)
 		CASE(thread_exec), CASE(interrupted), CASE(refused), CASE(vsyscall), CASE(nothing),
 		CASE(overwrite_beside_cold), CASE(splice_bits), CASE(unended_word), CASE(requests),
 		CASE(options), CASE(commands), CASE(new_mounts), CASE(widths), CASE(x32),
-		CASE(rewritten), CASE(outputs),
+		CASE(rewritten), CASE(outputs), CASE(newer_calls),
 	};
 	unsigned int i;
 
