@@ -25,6 +25,9 @@
 /* Whether scripts can already depend on the text of funcgraph-retval */
 #define FGRAPH_BASE_HAS_RETVAL			0
 
+/* Whether they can run function_graph in an instance, under the top level's settings */
+#define FGRAPH_BASE_SHARES_SETTINGS		0
+
 /* The series makes task_work_add() allocate nothing in any case. */
 #define TWAF_NO_ALLOC				0
 
@@ -69,6 +72,7 @@
 #endif
 
 #define FGRAPH_BASE_HAS_RETVAL			1
+#define FGRAPH_BASE_SHARES_SETTINGS		1
 
 /* Every architecture has it. */
 #define HAVE_FUNCTION_GRAPH_RET_ADDR_PTR

@@ -123,6 +123,7 @@ static int refuse_with_compact(struct trace_array *tr, u32 clashing)
 int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 {
 	u32 new = set ? old | bit : old & ~bit;
+	int ret = 0;
 
 	if ((new & TRACE_GRAPH_COMPACT) && (new & GRAPH_NOT_COMPACT))
 		return refuse_with_compact(tr, new & GRAPH_NOT_COMPACT);
@@ -135,9 +136,11 @@ int trace_graph_set_flag(struct trace_array *tr, u32 old, u32 bit, int set)
 	if (fgraph_is_registered(&tr->graph->gops) &&
 	    (recorder_for(new) != recorder_for(old) || ((new ^ old) & TRACE_GRAPH_CHECKS) ||
 	     pool_details_for(new) != pool_details_for(old)))
-		return graph_set_recorder(tr, new);
+		ret = graph_set_recorder(tr, new);
 
-	return 0;
+	if (!ret)
+		trace_graph_share_option(tr, bit, set);
+	return ret;
 }
 
 int trace_graph_start(struct trace_array *tr)
@@ -147,10 +150,9 @@ int trace_graph_start(struct trace_array *tr)
 
 	gops->name = "function_graph";
 	gops->ignores_task = trace_graph_ignores_task;
-	gops->roots[0] = &tr->graph->roots;
-	gops->roots[1] = &tr->graph->hidden;
 	gops->missfunc = trace_graph_miss;
 	gops->private = tr->graph;
+	trace_graph_point_at_roots(tr->graph);
 
 	ret = graph_set_recorder(tr, tr->graph->flags.val) ?: trace_graph_register(tr, gops, tr);
 	if (ret) {

@@ -84,7 +84,7 @@ graph_check_call(struct trace_graph *graph, struct graph_task *task, struct ftra
 	if (!ftrace_trace_task(graph->tr))
 		return GRAPH_SKIP;
 
-	verdict = graph_filter(graph, task, trace);
+	verdict = graph_filter(graph_obeyed(graph), task, trace);
 
 	/* Keep a root in an interrupt even without funcgraph-irqs: it was asked for by name. */
 	if (unlikely(!(graph->flags.val & TRACE_GRAPH_PRINT_IRQS)) && in_hardirq() && !with_irqs &&
@@ -97,9 +97,11 @@ graph_check_call(struct trace_graph *graph, struct graph_task *task, struct ftra
 /* Whether the filters of graph_check_call() let any call of this task through, here. */
 static __always_inline bool graph_passes_all(struct trace_graph *graph, struct graph_task *task)
 {
-	return !(task->hidden | READ_ONCE(graph->max_depth) |
-		 (unsigned long)rcu_access_pointer(graph->hidden)) &&
-	       (!rcu_access_pointer(graph->roots) || task->root) && ftrace_trace_task(graph->tr);
+	struct trace_graph *obeyed = graph_obeyed(graph);
+
+	return !(task->hidden | READ_ONCE(obeyed->max_depth) |
+		 (unsigned long)rcu_access_pointer(obeyed->hidden)) &&
+	       (!rcu_access_pointer(obeyed->roots) || task->root) && ftrace_trace_task(graph->tr);
 }
 
 /* For a call that the user is about to accept. */

@@ -152,7 +152,7 @@ static __always_inline bool graph_fast_path_ok(struct trace_graph *graph, struct
 {
 	u32 options = graph->flags.val & (TRACE_GRAPH_PRINT_IRQS | TRACE_GRAPH_DETAILS);
 
-	return likely(options == TRACE_GRAPH_PRINT_IRQS) && !READ_ONCE(*graph->thresh) &&
+	return likely(options == TRACE_GRAPH_PRINT_IRQS) && !graph_thresh(graph) &&
 	       graph_passes_all(graph, task) && !graph_cpu_disabled(graph->tr);
 }
 
@@ -173,7 +173,7 @@ static noinline int graph_entry_slow(struct trace_graph *graph, struct fgraph_en
 		return 0;
 
 	/* With a threshold, only the returns of slow calls are written. */
-	if (verdict != GRAPH_HIDE && !READ_ONCE(*graph->thresh)) {
+	if (verdict != GRAPH_HIDE && !graph_thresh(graph)) {
 		if (unlikely(graph_cpu_disabled(graph->tr)))
 			return 0;
 
@@ -210,7 +210,7 @@ void trace_graph_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 		return;
 
 	graph_apply_sleep_time(graph, trace);
-	if (ret->trace.rettime - ret->trace.calltime >= READ_ONCE(*graph->thresh) &&
+	if (ret->trace.rettime - ret->trace.calltime >= graph_thresh(graph) &&
 	    likely(!graph_cpu_disabled(graph->tr)))
 		graph_write_return(graph, ret);
 }
@@ -220,12 +220,12 @@ bool trace_graph_ignores_task(struct fgraph_ops *gops)
 {
 	struct trace_graph *graph = gops->private;
 
-	if (rcu_access_pointer(graph->roots) || graph_pid_is_ignored(graph->tr))
+	if (rcu_access_pointer(graph_obeyed(graph)->roots) || graph_pid_is_ignored(graph->tr))
 		return true;
 
 	/* While tracing is off, these two recorders decline every call. */
 	return (gops->entryfunc == trace_graph_entry || (graph->flags.val & TRACE_GRAPH_COMPACT)) &&
-	       !READ_ONCE(*graph->thresh) &&
+	       !graph_thresh(graph) &&
 	       !ring_buffer_record_is_set_on(graph->tr->array_buffer.buffer);
 }
 

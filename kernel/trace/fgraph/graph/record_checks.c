@@ -87,7 +87,7 @@ void graph_checks_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops
 
 	graph->checked_retfunc(trace, gops);
 	if (likely(!value_may_be_error(trace->retval)) || hidden || graph_cpu_disabled(graph->tr) ||
-	    trace->rettime - trace->calltime < READ_ONCE(*graph->thresh))
+	    trace->rettime - trace->calltime < graph_thresh(graph))
 		return;
 
 	error = value_error(func_type_of(trace->func).result, trace->retval);

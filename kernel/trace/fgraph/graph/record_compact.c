@@ -94,7 +94,7 @@ static noinline int compact_entry_slow(struct ftrace_graph_ent *trace, struct fg
 		return 0;
 
 	if (verdict != GRAPH_HIDE) {
-		if (!READ_ONCE(*graph->thresh) && !is_recording(graph->tr))
+		if (!graph_thresh(graph) && !is_recording(graph->tr))
 			return 0;
 
 		trace_ctx = tracing_gen_ctx_dec();
@@ -234,7 +234,7 @@ static noinline void compact_return_slow(struct fgraph_return *ret, struct trace
 		return;
 
 	graph_apply_sleep_time(graph, &ret->trace);
-	if ((!was_shown && ret->trace.rettime - ret->trace.calltime < READ_ONCE(*graph->thresh)) ||
+	if ((!was_shown && ret->trace.rettime - ret->trace.calltime < graph_thresh(graph)) ||
 	    graph_cpu_disabled(graph->tr))
 		return;
 
@@ -250,7 +250,7 @@ static void compact_return(struct ftrace_graph_ret *trace, struct fgraph_ops *go
 	struct call_notes notes;
 
 	if (likely(ret->frame > task->marked && (graph->flags.val & TRACE_GRAPH_SLEEP_TIME) &&
-		   !READ_ONCE(*graph->thresh) && context_is_plain(&notes.trace_ctx) &&
+		   !graph_thresh(graph) && context_is_plain(&notes.trace_ctx) &&
 		   !graph_cpu_disabled(graph->tr))) {
 		notes.kind = kind_of(task, ret);
 		notes.entry_ctx = task->context.trace_ctx;
@@ -295,7 +295,7 @@ static void compact_switch(void *data, bool preempt, struct task_struct *prev,
 		/* The call may have begun on a CPU whose clock is ahead. */
 		call.trace.rettime = max(now, call.trace.calltime);
 		notes.entry_ctx = entry_ctx_of(task, call.frame);
-		if (call.trace.rettime - call.trace.calltime < READ_ONCE(*graph->thresh))
+		if (call.trace.rettime - call.trace.calltime < graph_thresh(graph))
 			return;
 
 		/* A short record is stamped with its rettime, which must not be in the future. */

@@ -126,7 +126,7 @@ static noinline void finish_root(struct trace_graph *graph, struct error_track *
 	struct trace_errors *errors = &graph->errors;
 
 	if (error && trace_errors_match(errors, error) && !graph_cpu_disabled(graph->tr) &&
-	    root->rettime - root->calltime >= READ_ONCE(*graph->thresh)) {
+	    root->rettime - root->calltime >= graph_thresh(graph)) {
 		/* A user that is being stopped misses entries, so its chain may be wrong. */
 		bool whole = track->chain.level && fgraph_is_registered(&graph->gops);
 

@@ -127,7 +127,7 @@ static int tree_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops)
 		WRITE_ONCE(task->innermost, call);
 
 		/* With no threshold, there is nothing to wait for. */
-		if (!READ_ONCE(*graph->thresh) && !graph_cpu_disabled(graph->tr))
+		if (!graph_thresh(graph) && !graph_cpu_disabled(graph->tr))
 			write_pending(graph->tr, task, call);
 	}
 
@@ -150,7 +150,7 @@ static void tree_return(struct ftrace_graph_ret *trace, struct fgraph_ops *gops)
 	barrier();
 
 	graph_apply_sleep_time(graph, trace);
-	if ((!call->opened && trace->rettime - trace->calltime < READ_ONCE(*graph->thresh)) ||
+	if ((!call->opened && trace->rettime - trace->calltime < graph_thresh(graph)) ||
 	    graph_cpu_disabled(graph->tr))
 		return;
 

@@ -108,6 +108,7 @@ static ssize_t max_graph_depth_write(struct file *file, const char __user *ubuf,
 		return ret;
 
 	WRITE_ONCE(tr->graph->max_depth, depth);
+	trace_graph_stop_following(tr);
 	return count;
 }
 
@@ -138,6 +139,7 @@ static ssize_t tracing_thresh_write(struct file *file, const char __user *ubuf, 
 	WRITE_ONCE(*tr->graph->thresh, usecs * NSEC_PER_USEC);
 	fgraph_open_all_gates();
 	mutex_unlock(&trace_types_lock);
+	trace_graph_stop_following(tr);
 	return count;
 }
 

@@ -3,7 +3,6 @@
  * An instance's graph settings, from mkdir to rmdir, and its claim to a slot of
  * the function graph core.
  */
-#include <linux/fgraph_compat.h>
 #include <linux/ftrace.h>
 #include <linux/percpu.h>
 #include <linux/slab.h>
@@ -58,6 +57,7 @@ static struct tracer_opt instance_opts[ARRAY_SIZE(top_opts)];
 static DEFINE_PER_CPU(struct graph_stats, top_stats);
 
 struct trace_graph top_graph = {
+	.obeyed	= &top_graph,
 	.thresh	= &tracing_thresh,
 	.flags	= { .val = GRAPH_DEFAULT_FLAGS, .opts = top_opts },
 	.stats	= &top_stats,
@@ -92,9 +92,11 @@ int trace_graph_alloc(struct trace_array *tr)
 	}
 
 	graph->tr = tr;
+	graph->obeyed = graph;
 	graph->thresh = &graph->own_thresh;
 	graph->flags.val = GRAPH_DEFAULT_FLAGS;
-	graph->flags.opts = instance_opts;
+	graph->flags.opts = FGRAPH_BASE_SHARES_SETTINGS ? top_opts : instance_opts;
+	trace_graph_follow_top(graph);
 	trace_syscall_init(&graph->syscall);
 	trace_failure_init(&graph->failure);
 	trace_slow_init(&graph->slow);

@@ -6,6 +6,8 @@
 #ifndef _FGRAPH_INSTANCE_H
 #define _FGRAPH_INSTANCE_H
 
+#include <linux/fgraph_compat.h>
+
 #include "../../ring_buffer_fast.h"
 #include "../../trace.h"
 #include "../core/user.h"
@@ -42,6 +44,7 @@ struct graph_stats {
 /**
  * struct trace_graph - an instance's graph settings and state
  * @tr: the instance
+ * @obeyed: whose @roots, @hidden, @max_depth and @thresh function_graph obeys; see follow.c
  * @roots: set_graph_function, or NULL if empty
  * @hidden: set_graph_notrace, or NULL if empty
  * @max_depth: max_graph_depth, or 0 for no limit
@@ -67,6 +70,7 @@ struct graph_stats {
  */
 struct trace_graph {
 	struct trace_array		*tr;
+	struct trace_graph		*obeyed;
 	struct ftrace_hash __rcu	*roots;
 	struct ftrace_hash __rcu	*hidden;
 	unsigned int			max_depth;
@@ -90,6 +94,18 @@ struct trace_graph {
 
 /* Static, since boot parameters set it before there is an instance. */
 extern struct trace_graph top_graph;
+
+/* Either @graph or the top level's, so it lasts as long as @graph does. */
+static __always_inline struct trace_graph *graph_obeyed(struct trace_graph *graph)
+{
+	return FGRAPH_BASE_SHARES_SETTINGS ? READ_ONCE(graph->obeyed) : graph;
+}
+
+/* The tracing_thresh that function_graph obeys, in nanoseconds */
+static __always_inline unsigned long graph_thresh(struct trace_graph *graph)
+{
+	return READ_ONCE(*graph_obeyed(graph)->thresh);
+}
 
 /*
  * Reserve a record by the ring buffer's fast path, from a callback. After NULL,
@@ -130,6 +146,12 @@ struct tracer_flags *trace_graph_flags(struct trace_array *tr);
 int trace_graph_check_slot(struct trace_array *tr, struct tracer *tracer, unsigned int trace_flags);
 int trace_graph_register(struct trace_array *tr, struct fgraph_ops *gops,
 			 struct trace_array *filter_tr);
+
+/* follow.c */
+void trace_graph_follow_top(struct trace_graph *graph);
+void trace_graph_point_at_roots(struct trace_graph *graph);
+void trace_graph_stop_following(struct trace_array *tr);
+void trace_graph_share_option(struct trace_array *tr, u32 bit, bool set);
 
 /* files.c */
 void trace_graph_create_files(struct trace_array *tr, struct dentry *dir);

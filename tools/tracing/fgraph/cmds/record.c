@@ -112,6 +112,8 @@ static struct instance *set_up(void)
 	trace.with_parameters = with_arguments;
 	instance_record_arguments(instance, with_arguments);
 	instance_set(instance, "options/funcgraph-irqs", without_irqs ? "0" : "1");
+	/* On 6.12 an instance begins with the top level's options. */
+	instance_set(instance, "options/sleep-time", "1");
 	for (i = 0; i < roots.count; i++)
 		instance_set(instance, "set_graph_function", roots.items[i]);
 	for (i = 0; i < functions.count; i++)
