@@ -8,13 +8,11 @@
 
 static nokprobe_inline void run_handlers(struct kprobe *probe, struct pt_regs *regs)
 {
-	struct kprobe_ctlblk *control = get_kprobe_ctlblk();
 	unsigned long site = (unsigned long)probe->addr;
 	unsigned long resume = regs->epc;
 
 	/* Handlers expect the registers that a breakpoint would give them. */
 	regs->epc = site;
-	control->kprobe_status = KPROBE_HIT_ACTIVE;
 
 	/* True means that the handler has chosen where to continue. */
 	if (probe->pre_handler && probe->pre_handler(probe, regs))
@@ -22,7 +20,7 @@ static nokprobe_inline void run_handlers(struct kprobe *probe, struct pt_regs *r
 
 	if (probe->post_handler) {
 		regs->epc = site + MCOUNT_INSN_SIZE;
-		control->kprobe_status = KPROBE_HIT_SSDONE;
+		get_kprobe_ctlblk()->kprobe_status = KPROBE_HIT_SSDONE;
 		probe->post_handler(probe, regs, 0);
 	}
 	regs->epc = resume;
@@ -30,12 +28,19 @@ static nokprobe_inline void run_handlers(struct kprobe *probe, struct pt_regs *r
 
 static nokprobe_inline void hit_probe(struct kprobe *probe, struct pt_regs *regs)
 {
+	unsigned long flags;
+
 	if (kprobe_running()) {
 		kprobes_inc_nmissed_count(probe);
 		return;
 	}
 
+	/* A breakpoint in an interrupt must not find this probe with an old status. */
+	raw_local_irq_save(flags);
 	__this_cpu_write(current_kprobe, probe);
+	get_kprobe_ctlblk()->kprobe_status = KPROBE_HIT_ACTIVE;
+	raw_local_irq_restore(flags);
+
 	run_handlers(probe, regs);
 	reset_current_kprobe();
 }
