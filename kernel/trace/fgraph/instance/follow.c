@@ -57,7 +57,7 @@ static void stop_following(struct trace_graph *graph)
 	fgraph_end_roots_change(fgraph_is_registered(&graph->gops));
 }
 
-/* After a write to one of @tr's graph filters, its max_graph_depth or its tracing_thresh. */
+/* @tr has been given a graph filter, a max_graph_depth or a tracing_thresh. */
 void trace_graph_stop_following(struct trace_array *tr)
 {
 	if (!follows_top(tr->graph))

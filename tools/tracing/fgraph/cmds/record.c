@@ -109,16 +109,16 @@ static struct instance *set_up(void)
 	char *threshold = format("%llu", (min_time + 999) / 1000);
 	size_t i;
 
+	/* First, since on 6.12 the instance has the top level's settings until this write. */
+	instance_set(instance, "max_graph_depth", depth ?: "0");
+	instance_set(instance, "options/sleep-time", "1");
 	trace.with_parameters = with_arguments;
 	instance_record_arguments(instance, with_arguments);
 	instance_set(instance, "options/funcgraph-irqs", without_irqs ? "0" : "1");
-	/* On 6.12 an instance begins with the top level's options. */
-	instance_set(instance, "options/sleep-time", "1");
 	for (i = 0; i < roots.count; i++)
 		instance_set(instance, "set_graph_function", roots.items[i]);
 	for (i = 0; i < functions.count; i++)
 		instance_set(instance, "set_ftrace_filter", functions.items[i]);
-	instance_set(instance, "max_graph_depth", depth ?: "0");
 	instance_set(instance, "tracing_thresh", threshold);
 	if (compact)
 		set_compact(instance);
