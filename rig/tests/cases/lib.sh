@@ -76,6 +76,11 @@ new_link() {
 	[ $# = 1 ] || ip address add "$2" dev "$1"
 }
 
+# by_base TEXT_IN_6.1 TEXT_IN_6.12: where the kernel's source differs.
+by_base() {
+	if [[ $(uname -r) = 6.1.* ]]; then echo "$1"; else echo "$2"; fi
+}
+
 # wait_until COMMAND...
 wait_until() {
 	until "$@"; do
