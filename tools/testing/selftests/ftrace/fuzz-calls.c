@@ -26,6 +26,7 @@
 
 /* Past the last call of any ABI */
 #define NR_CALLS	470
+#define NR_URETPROBE	335
 #define ARENA_SIZE	65536
 #define LAST_WORD	0x5a5a5a00	/* an exit status of 0, which the filter lets through */
 
@@ -81,6 +82,12 @@ static void call(long nr, bool compat)
 
 	for (i = 0; i < ARRAY_SIZE(a); i++)
 		a[i] = any_word();
+
+#ifdef __x86_64__
+	/* No filter can refuse this one, and it kills a caller that is not a uprobe's. */
+	if (!compat && nr == NR_URETPROBE)
+		nr = SYS_getpid;
+#endif
 
 	if (!compat)
 		syscall(nr, a[0], a[1], a[2], a[3], a[4], a[5]);
