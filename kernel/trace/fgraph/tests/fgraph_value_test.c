@@ -19,7 +19,7 @@
 #include <linux/vmalloc.h>
 
 /* Through a pointer, so that the compiler can neither clone nor see into it. */
-#define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
+#define CALL(fn, ...) ({ typeof(fn) *__fn = (fn); OPTIMIZER_HIDE_VAR(__fn); __fn(__VA_ARGS__); })
 
 #define WAIT_MSECS	100
 
