@@ -3,12 +3,11 @@
  * The function graph core: a shadow stack's life, from the task's fork or the
  * first user to the task's end or the last user, and the time that it sleeps.
  */
-#include <linux/cpu.h>
+#include <linux/cpumask.h>
 #include <linux/rcupdate.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task.h>
 #include <trace/events/sched.h>
-#include <xen/xen.h>
 
 #include "internal.h"
 
@@ -228,7 +227,11 @@ void ftrace_graph_exit_task(struct task_struct *task)
 	fgraph_stack_free(stack);
 }
 
-/* The idle task starts from scratch: none of its open calls will return. */
+/*
+ * The idle task starts from scratch: none of its open calls will return. After
+ * hotplug only its own CPU may say so, since one that has reported its death
+ * can still be running.
+ */
 void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 {
 	struct fgraph_stack *stack;
@@ -243,26 +246,3 @@ void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 	idle->graph_guard = 0;
 	preempt_enable();
 }
-
-/*
- * The calls in which a CPU died would fill its idle task's stack after a few
- * rounds. They can be dropped here only where they are known never to return:
- * a Xen PV guest goes on from where it stopped, and so may an arm, which drops
- * them itself once it has restarted.
- */
-static int fgraph_cpu_prepare(unsigned int cpu)
-{
-	if ((IS_ENABLED(CONFIG_X86) && !xen_pv_domain()) || IS_ENABLED(CONFIG_ARM64) ||
-	    IS_ENABLED(CONFIG_RISCV))
-		ftrace_graph_init_idle_task(idle_task(cpu), cpu);
-	return 0;
-}
-
-static int __init fgraph_stack_init(void)
-{
-	int ret = cpuhp_setup_state_nocalls(CPUHP_BP_PREPARE_DYN, "trace/fgraph:prepare",
-					    fgraph_cpu_prepare, NULL);
-
-	return min(ret, 0);
-}
-core_initcall(fgraph_stack_init);
