@@ -14,9 +14,7 @@
 
 #include "../../trace.h"
 #include "../core/internal.h"
-
-/* Called through pointers, so that the compiler can neither clone nor see into them. */
-#define CALL(fn, ...) RELOC_HIDE(&(fn), 0)(__VA_ARGS__)
+#include "opaque_call.h"
 
 #define EXPECT(cond)								\
 do {										\

@@ -21,8 +21,7 @@
 #include <linux/percpu.h>
 #include <linux/slab.h>
 
-/* Through a pointer, so that the compiler can neither clone nor see into it. */
-#define CALL(fn, ...) ({ typeof(fn) *__fn = (fn); OPTIMIZER_HIDE_VAR(__fn); __fn(__VA_ARGS__); })
+#include "opaque_call.h"
 
 /* These limits keep a workload within the kernel's stack and a test's timeout. */
 #define MAX_RECURSION	300

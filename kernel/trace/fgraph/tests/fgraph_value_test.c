@@ -18,8 +18,7 @@
 #include <linux/string.h>
 #include <linux/vmalloc.h>
 
-/* Through a pointer, so that the compiler can neither clone nor see into it. */
-#define CALL(fn, ...) ({ typeof(fn) *__fn = (fn); OPTIMIZER_HIDE_VAR(__fn); __fn(__VA_ARGS__); })
+#include "opaque_call.h"
 
 #define WAIT_MSECS	100
 
