@@ -583,7 +583,7 @@ unsigned long fgraph_return(unsigned long retval, unsigned long frame_pointer)
 	return fgraph_pop(retval, frame_pointer, 0);
 }
 
-/* None of the calls that are open on @stack will return. Its task is not running. */
+/* None of the calls that are open on @stack will return: its task has ended or is restarting. */
 void fgraph_abandon_calls(struct fgraph_stack *stack)
 {
 	int idx;

@@ -236,7 +236,10 @@ void ftrace_graph_init_idle_task(struct task_struct *idle, int cpu)
 {
 	struct fgraph_stack *stack;
 
-	/* fgraph_stacks_disable() waits for this section. */
+	/*
+	 * fgraph_stacks_disable() waits for this section, even on a CPU that is
+	 * not online yet: its grace period takes the hotplug lock.
+	 */
 	preempt_disable();
 	stack = READ_ONCE(idle->ret_stack);
 	if (stack && stack->top != FGRAPH_STACK_BOTTOM) {
