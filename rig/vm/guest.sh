@@ -78,6 +78,8 @@ qemu_command() {
 		-display none -no-reboot -kernel "$1/$IMAGE" -initrd "$2"
 		-append "console=$CONSOLE panic=-1 fgraph_port=$VERDICT_PORT $4")
 	[ -z "$DISK" ] || COMMAND+=(-drive "file=${DISK//,/,,},format=raw,if=virtio,snapshot=on")
+	# QEMU's own firmware now and then starts the second CPU at the first one's entry point.
+	[ "$KARCH" != riscv ] || COMMAND+=(-bios "$("$ROOT/rig/tree/fetch" opensbi)")
 }
 
 # boot_for_shell OBJECTS INITRD: with the console on this terminal.
