@@ -82,12 +82,13 @@ pack_root() {
 # qemu_command OBJECTS INITRD CPUS KERNEL_ARGS: sets the array COMMAND.
 # The guest gets the image DISK, if that is set, under an overlay that QEMU throws away.
 qemu_command() {
-	local accel=tcg,thread=$THREADS
+	local accel=tcg,thread=$THREADS arguments="console=$CONSOLE panic=-1 fgraph_port=$VERDICT_PORT"
 
 	[ -z "${KVM:-}" ] || accel=kvm
+	# On a busy host, x86's test of its timer can run out of time, and then it panics.
+	[[ $KARCH != @(x86_64|i386) ]] || arguments+=' no_timer_check'
 	COMMAND=("${QEMU[@]}" -accel "$accel" -smp "$3" -m "${MEMORY:-768M}" -nodefaults
-		-display none -no-reboot -kernel "$1/$IMAGE" -initrd "$2"
-		-append "console=$CONSOLE panic=-1 fgraph_port=$VERDICT_PORT $4")
+		-display none -no-reboot -kernel "$1/$IMAGE" -initrd "$2" -append "$arguments $4")
 	[ -z "$DISK" ] || COMMAND+=(-drive "file=${DISK//,/,,},format=raw,if=virtio,snapshot=on")
 	# QEMU's own firmware now and then starts the second CPU at the first one's entry point.
 	[ "$KARCH" != riscv ] || COMMAND+=(-bios "$("$ROOT/rig/tree/fetch" opensbi)")
