@@ -172,11 +172,11 @@ older_patches() {
 	done
 }
 
-# added_by_patches: those of the files on standard input that some patch's "Adds:" lines name.
-added_by_patches() {
+# added_by PATCHES: those of the files on standard input that the "Adds:" lines in that text name.
+added_by() {
 	local file glob globs
 
-	read -ra globs <<<"$(all_patches | sed -n 's/^Adds: //p' | tr '\n' ' ')"
+	read -ra globs <<<"$(sed -n 's/^Adds: //p' <<<"$1" | tr '\n' ' ')"
 	while read -r file; do
 		for glob in "${globs[@]}"; do
 			# shellcheck disable=SC2053 # a pattern
@@ -193,7 +193,7 @@ our_files() {
 		[ ! -d "$ROOT/$dir" ] || (cd "$ROOT" && find "$dir" -type f ! -name '*~' ! -name '.*' \
 			! -name '*.o' ! -path tools/tracing/fgraph/fgraph)
 	done | sort | grep -vxFf <(for_base series | sed -n 's/^# Without: //p') |
-		if has_graph_half; then cat; else added_by_patches; fi
+		if has_graph_half; then cat; else added_by "$(all_patches | grep '^Adds: ')"; fi
 }
 
 files_in_diff() {
