@@ -46,6 +46,11 @@ static long must(long result, const char *what)
 	return result;
 }
 
+/* The C library of i386 would go through socketcall(). */
+#define connect(...)	syscall(SYS_connect, __VA_ARGS__)
+#define getsockopt(...)	syscall(SYS_getsockopt, __VA_ARGS__)
+#define send(...)	syscall(SYS_sendto, __VA_ARGS__, NULL, 0)
+
 #define MUST(call)	must(call, #call)
 
 static void use_fd(int fd)
@@ -64,7 +69,8 @@ static void calls(void)
 	try_open("missing", O_RDONLY);
 	syscall(SYS_dup3, 7, 7, 0);
 	use_fd(open("/dev/null", O_RDONLY));
-	syscall(SYS_write, FD, "data", 4);
+	/* The tracer takes no fault, and the page of a constant may not be in memory yet. */
+	syscall(SYS_write, FD, (char[]){ "data" }, 4);
 }
 
 static void routine(void)
