@@ -47,7 +47,7 @@ static bool is_system_call(struct trace_array *tr, unsigned long func, struct fa
 {
 	struct pt_regs *regs = current_pt_regs();
 
-	if (!ftrace_trace_task(tr))
+	if (!trace_wants_current(tr))
 		return false;
 
 	failure_set_call(call, syscall_current_abi(regs), syscall_get_nr(current, regs));

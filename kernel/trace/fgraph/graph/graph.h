@@ -81,7 +81,7 @@ graph_check_call(struct trace_graph *graph, struct graph_task *task, struct ftra
 {
 	enum graph_verdict verdict;
 
-	if (!ftrace_trace_task(graph->tr))
+	if (!trace_wants_current(graph->tr))
 		return GRAPH_SKIP;
 
 	verdict = graph_filter(graph_obeyed(graph), task, trace);
@@ -101,7 +101,8 @@ static __always_inline bool graph_passes_all(struct trace_graph *graph, struct g
 
 	return !(task->hidden | READ_ONCE(obeyed->max_depth) |
 		 (unsigned long)rcu_access_pointer(obeyed->hidden)) &&
-	       (!rcu_access_pointer(obeyed->roots) || task->root) && ftrace_trace_task(graph->tr);
+	       (!rcu_access_pointer(obeyed->roots) || task->root) &&
+	       trace_wants_current(graph->tr);
 }
 
 /* For a call that the user is about to accept. */

@@ -82,11 +82,11 @@ static __always_inline unsigned long graph_thresh(struct trace_graph *graph)
 
 /*
  * For an ignores_task callback: whether the pid filters leave the current task out.
- * During a switch, which has interrupts off, ftrace_trace_task() speaks of the next task.
+ * During a switch, which has interrupts off, trace_wants_current() speaks of the next task.
  */
 static inline bool graph_pid_is_ignored(struct trace_array *tr)
 {
-	return !raw_irqs_disabled() && !ftrace_trace_task(tr);
+	return !raw_irqs_disabled() && !trace_wants_current(tr);
 }
 
 /* instance.c */

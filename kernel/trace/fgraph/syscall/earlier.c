@@ -59,7 +59,7 @@ static void call_left(void *tr, struct pt_regs *regs, long result)
 	struct syscall_earlier *earlier = &trace_syscall_of(tr)->earlier;
 	struct earlier_call *entry;
 
-	if (!ftrace_trace_task(tr))
+	if (!trace_wants_current(tr))
 		return;
 
 	entry = xa_load(&earlier->calls, current->pid);

@@ -95,7 +95,7 @@ static void signal_delivered(void *tr, int signal, kernel_siginfo_t *info,
 {
 	int fatal = current->signal->group_exit_code & STATUS_SIGNAL;
 
-	if (!ftrace_trace_task(tr) || (current->flags & PF_ANY_WORKER))
+	if (!trace_wants_current(tr) || (current->flags & PF_ANY_WORKER))
 		return;
 
 	/* As in strace, SIGKILL shows only in the task's end. */
@@ -114,7 +114,7 @@ static void task_ended(void *tr, struct task_struct *task)
 	struct task_struct *heir;
 	pid_t heirs_pid = 0;
 
-	if (!ftrace_trace_task(tr) || (task->flags & (PF_KTHREAD | PF_ANY_WORKER)))
+	if (!trace_wants_current(tr) || (task->flags & (PF_KTHREAD | PF_ANY_WORKER)))
 		return;
 
 	/* The thread that calls execve waits for its leader to end, and then takes over its pid. */

@@ -71,7 +71,7 @@ static __always_inline bool identify(struct trace_array *tr, struct open_call *o
 {
 	struct pt_regs *regs = current_pt_regs();
 
-	if (!ftrace_trace_task(tr))
+	if (!trace_wants_current(tr))
 		return false;
 
 	open->nr = syscall_get_nr(current, regs);
@@ -492,7 +492,7 @@ static int syscall_entry(struct ftrace_graph_ent *trace, struct fgraph_ops *gops
 	/* The native calls come first in the table. */
 	nr = array_index_nospec(nr, count);
 	call = &syscall_table[nr];
-	if (unlikely(!ftrace_trace_task(tr) || trace->func != call->site ||
+	if (unlikely(!trace_wants_current(tr) || trace->func != call->site ||
 		     !syscall_set_has(&tr->common->calls.filter, nr)))
 		return 0;
 	if (unlikely(call->flags & (CALL_HAS_COPIES | CALL_NEVER_RETURNS) ||

@@ -147,14 +147,15 @@ static void set_own_graph(struct instance *instance)
 
 static struct instance *set_up(void)
 {
+	bool has_graph_half = kernel_has_graph_half();
 	struct instance *instance;
 	size_t i;
 
-	if (!kernel_has_graph_half())
+	if (!has_graph_half)
 		check_stock_graph();
 
 	instance = instance_create("graph");
-	if (kernel_has_graph_half())
+	if (has_graph_half)
 		set_own_graph(instance);
 	trace.with_parameters = with_arguments;
 	instance_record_arguments(instance, with_arguments);
@@ -162,7 +163,7 @@ static struct instance *set_up(void)
 		instance_set(instance, "set_ftrace_filter", functions.items[i]);
 	if (compact)
 		set_compact(instance);
-	else if (kernel_has_graph_half())
+	else if (has_graph_half)
 		instance_set(instance, "options/funcgraph-thresh-tree", min_time ? "1" : "0");
 
 	target_follow(instance);
