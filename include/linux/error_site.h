@@ -25,6 +25,8 @@ struct error_values {
 	u64			numbers[ERROR_MAX_VARIABLES];
 };
 
+struct module;
+
 #ifdef CONFIG_ERROR_SITES
 
 #define ERROR_MAX_STEPS		4
@@ -136,6 +138,7 @@ struct error_site_unit {
 
 void error_trail_init_task(struct task_struct *task);
 bool error_sites_text_reserved(void *start, void *end);
+unsigned long error_sites_next_void(struct module *mod, unsigned int *position);
 
 #else /* !CONFIG_ERROR_SITES */
 
@@ -145,6 +148,11 @@ static inline void error_trail_init_task(struct task_struct *task) { }
 static inline bool error_sites_text_reserved(void *start, void *end)
 {
 	return false;
+}
+
+static inline unsigned long error_sites_next_void(struct module *mod, unsigned int *position)
+{
+	return 0;
 }
 
 #endif /* CONFIG_ERROR_SITES */

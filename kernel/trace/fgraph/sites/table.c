@@ -151,6 +151,30 @@ bool error_function_is_void(unsigned long function)
 	return index && look_up(unit, index, function, false);
 }
 
+/**
+ * error_sites_next_void - go through the functions that make calls and return nothing
+ * @mod: whose they are; NULL for the kernel's
+ * @position: where to go on; 0 at first
+ *
+ * Unlike BTF, this knows the clones that the compiler has made, and the results that it dropped.
+ *
+ * Return: the address of the next one, or 0.
+ */
+unsigned long error_sites_next_void(struct module *mod, unsigned int *position)
+{
+	const struct error_site_unit *unit = &kernel_unit;
+
+#ifdef CONFIG_MODULES
+	if (mod)
+		unit = &mod->error_sites;
+#endif
+	while (*position < unit->nr_markers) {
+		if (!unit->markers[(*position)++].site)
+			return marker_ip(unit, *position - 1);
+	}
+	return 0;
+}
+
 static const void *global_in(struct error_site_unit *unit, const struct error_site_setting *setting)
 {
 	struct error_site_index *index = index_of(unit);

@@ -4,6 +4,7 @@
  * its parameters makes calls with known arguments and results:
  *
  *   types   a function of each return type is made to return N
+ *   clone   a void function that the compiler has cloned leaves N in the register
  *   args    value_test_takes() gets N, a flag and the N-th of some strings
  *   mapped  the same, but the string is in a mapping, as a device's registers are
  *   user    a kernel string is passed as a program's, here and to strndup_user()
@@ -94,6 +95,20 @@ static long notrace call_each_type(long n)
 	CALL(value_test_enum, n);
 	CALL(value_test_pointer, n);
 	CALL(value_test_void, n);
+	return 0;
+}
+
+/* The compiler makes a clone without the second argument. */
+static noinline void value_test_cloned(long n, long unused)
+{
+	CALL(value_test_int, n);
+	barrier();
+}
+
+static long notrace call_clone(long n)
+{
+	value_test_cloned(n, 0);
+	barrier();
 	return 0;
 }
 
@@ -212,6 +227,7 @@ static const struct kernel_param_ops workload_ops = { .set = run_workload };
 
 module_param_cb(types, &workload_ops, call_each_type, 0200);
 module_param_cb(args, &workload_ops, call_with_args, 0200);
+module_param_cb(clone, &workload_ops, call_clone, 0200);
 module_param_cb(mapped, &workload_ops, call_with_mapping, 0200);
 module_param_cb(user, &workload_ops, call_with_user_pointer, 0200);
 module_param_cb(fail, &workload_ops, call_to_fail, 0200);

@@ -11,6 +11,7 @@
  */
 #include <linux/btf.h>
 #include <linux/btf_module.h>
+#include <linux/error_site.h>
 #include <linux/fgraph_compat.h>
 #include <linux/kallsyms_letter.h>
 #include <linux/module.h>
@@ -294,6 +295,35 @@ static void add_func(struct type_unit *unit, struct site_slot *slots, struct nam
 	slot->type.user_strings |= user_strings_of(unit, func, slot->type);
 }
 
+static unsigned int count_void_funcs(struct type_unit *unit)
+{
+	unsigned int position = 0, count = 0;
+
+	while (error_sites_next_void(unit->mod, &position))
+		count++;
+	return count;
+}
+
+/* A function without a type would seem to fail with whatever its last callee left behind. */
+static void add_void_funcs(struct type_unit *unit, struct site_slot *slots)
+{
+	unsigned long address, site;
+	unsigned int position = 0;
+	struct site_slot *slot;
+
+	while ((address = error_sites_next_void(unit->mod, &position))) {
+		site = address - unit->start < unit->size ? ftrace_site_of(address) : 0;
+		if (!site)
+			continue;
+
+		slot = find_slot(slots, unit->nr_slots, site - unit->start + 1);
+		slot->key = site - unit->start + 1;
+		if (!slot->type.proto)
+			slot->type.result.kind = VALUE_VOID;
+		cond_resched();
+	}
+}
+
 static void publish_unit(struct type_unit *unit, struct site_slot *slots)
 {
 	/* Pairs with find_unit(). */
@@ -325,16 +355,18 @@ static int make_table(struct type_unit *unit)
 	if (IS_ERR_OR_NULL(btf))
 		return 0;
 
-	if (!index_btf(&index, btf))
-		slots = kvcalloc(index.size, sizeof(*slots), GFP_KERNEL);
+	if (!index_btf(&index, btf)) {
+		unit->nr_slots = index.size + count_void_funcs(unit);
+		slots = kvcalloc(unit->nr_slots, sizeof(*slots), GFP_KERNEL);
+	}
 	if (slots) {
 		unit->btf = btf;
-		unit->nr_slots = index.size;
 		match_symbols(&index);
 		for (i = 0; i < index.size; i++) {
 			add_func(unit, slots, &index.funcs[i]);
 			cond_resched();
 		}
+		add_void_funcs(unit, slots);
 		publish_unit(unit, slots);
 	} else {
 		btf_put(btf);
