@@ -17,6 +17,7 @@ struct cgroup_subsys_state;
 struct mem_cgroup;
 struct pt_regs;
 struct request_queue;
+struct socket;
 struct task_struct;
 
 /* A page fault has not waited for anything yet. It can come here more than once. */
@@ -95,6 +96,11 @@ DECLARE_BARE_TRACE(stall_limit_end,
 DECLARE_BARE_TRACE(stall_file_lock,
 		   TP_PROTO(pid_t pid, const void *owner),
 		   TP_ARGS(pid, owner));
+
+/* Something has been sent on @sock, or else received. It is not called for TCP. */
+DECLARE_BARE_TRACE(stall_socket,
+		   TP_PROTO(struct socket *sock, bool sends),
+		   TP_ARGS(sock, sends));
 
 #endif /* _TRACE_STALL_H */
 

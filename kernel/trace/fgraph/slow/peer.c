@@ -4,7 +4,9 @@
  * only for peers that it had called, as for a dead name server, and had nothing else to do.
  *
  * A server's last word on a connection is an answer, and it then waits just as a client does. So
- * what counts is which end has made the call. Only TCP also remembers who has spoken last.
+ * what counts is which end has made the call, and that it has spoken last. TCP remembers that. For
+ * other sockets a table has how many questions are open, under the number of their inode. A race or
+ * a collision there makes a socket forget, and then its wait counts as idle.
  */
 #include <linux/file.h>
 #include <linux/net.h>
@@ -46,6 +48,37 @@ void slow_note_selected(struct slow_task *task)
 }
 
 #ifdef CONFIG_NET
+/* An entry has the count in the bits that the table's index has taken from the inode's number. */
+#define COUNT_MASK	(SLOW_NR_QUESTIONS - 1)
+
+static u32 open_questions(struct slow_run *run, u32 inode)
+{
+	u32 entry = READ_ONCE(run->questions[inode & COUNT_MASK]);
+
+	return (entry ^ inode) & ~COUNT_MASK ? 0 : entry & COUNT_MASK;
+}
+
+/* A resolver sends two datagrams and needs two answers. A stream has no messages to count. */
+void slow_on_stall_socket(void *data, struct socket *sock, bool sends)
+{
+	struct slow_run *run = data;
+	u32 inode, count;
+
+	if (!sock->file)
+		return;
+
+	inode = file_inode(sock->file)->i_ino;
+	count = open_questions(run, inode);
+	if (!sends && !count)
+		return;
+
+	if (sock->type == SOCK_STREAM)
+		count = sends;
+	else
+		count = sends ? min_t(u32, count + 1, COUNT_MASK) : count - 1;
+	WRITE_ONCE(run->questions[inode & COUNT_MASK], (inode & ~COUNT_MASK) | count);
+}
+
 /* A connection that was accepted shares its listener's address, and a socketpair() has none. */
 static bool is_unix_client(struct sock *sk)
 {
@@ -133,7 +166,7 @@ static bool name_inet_peer(struct sock *sk, char *peer)
 }
 
 /* The flags of a call that got no answer on @fd, or 0 if no peer owes it one. */
-static u32 name_peer(int fd, char *peer)
+static u32 name_peer(struct slow_run *run, int fd, char *peer)
 {
 	struct fd file = fdget(fd);
 	struct socket *socket = fd_file(file) ? sock_from_file(fd_file(file)) : NULL;
@@ -141,7 +174,8 @@ static u32 name_peer(int fd, char *peer)
 	bool has_peer = false;
 	u32 flags;
 
-	if (sk && sk->sk_state != TCP_LISTEN) {
+	if (sk && sk->sk_state != TCP_LISTEN &&
+	    (sk_is_tcp(sk) || open_questions(run, file_inode(fd_file(file))->i_ino))) {
 		if (sk->sk_family == AF_UNIX)
 			has_peer = is_unix_client(sk) && name_unix_peer(sk, peer);
 		else if (sk->sk_family == AF_INET || sk->sk_family == AF_INET6)
@@ -152,14 +186,15 @@ static u32 name_peer(int fd, char *peer)
 	return flags;
 }
 #else
-static u32 name_peer(int fd, char *peer)
+static u32 name_peer(struct slow_run *run, int fd, char *peer)
 {
 	return 0;
 }
 #endif
 
 /* All the descriptors have to have a peer, and the first is named. */
-static u32 name_polled_peer(unsigned long address, unsigned int count, char *peer)
+static u32 name_polled_peer(struct slow_run *run, unsigned long address, unsigned int count,
+			    char *peer)
 {
 	struct pollfd fds[MAX_PEERS];
 	u32 flags = 0;
@@ -171,7 +206,7 @@ static u32 name_polled_peer(unsigned long address, unsigned int count, char *pee
 		if (fds[count].fd < 0)
 			continue;
 		peer[0] = '\0';
-		flags = name_peer(fds[count].fd, peer);
+		flags = name_peer(run, fds[count].fd, peer);
 		if (!flags)
 			break;
 	}
@@ -225,14 +260,14 @@ u32 slow_find_silent_peer(struct slow_run *run, struct slow_task *task, char *pe
 	slow_get_registers(current, call->abi, regs);
 	switch (slow_habit_of(call)) {
 	case SLOW_POLLS:
-		flags = result ? 0 : name_polled_peer(regs[0], regs[1], peer);
+		flags = result ? 0 : name_polled_peer(run, regs[0], regs[1], peer);
 		break;
 	case SLOW_SELECTS:
-		flags = result || !call->selected ? 0 : name_peer(call->selected - 1, peer);
+		flags = result || !call->selected ? 0 : name_peer(run, call->selected - 1, peer);
 		break;
 	case SLOW_READS:
 	case SLOW_RECEIVES:
-		flags = result ? name_peer(regs[0], peer) : 0;
+		flags = result ? name_peer(run, regs[0], peer) : 0;
 		break;
 	default:
 		break;

@@ -49,6 +49,9 @@ static const struct {
 	PROBE(contention_end),
 	PROBE(contention_begin),
 	PROBE(stall_file_lock),
+#ifdef CONFIG_NET
+	PROBE(stall_socket),
+#endif
 	PROBE(stall_hardirq),
 	PROBE(irq_handler_exit),
 	PROBE(irq_handler_entry),

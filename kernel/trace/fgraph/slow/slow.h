@@ -146,6 +146,9 @@ struct slow_waits {
 	atomic64_t	time;
 };
 
+/* The manual states this. */
+#define SLOW_NR_QUESTIONS	512
+
 /**
  * struct slow_run - the tracer in one instance, from its start to its stop
  * @tr: the instance
@@ -160,6 +163,7 @@ struct slow_waits {
  * @dump_place: likewise
  * @lock: for changing @tasks, and for @processes and what is in it; nests in the rq locks
  * @processes: a hash table, which a dump walks under RCU
+ * @questions: the sockets that have sent more than they have received; see peer.c
  */
 struct slow_run {
 	struct trace_array		*tr;
@@ -174,6 +178,7 @@ struct slow_run {
 	int				dump_place;
 	raw_spinlock_t			lock ____cacheline_aligned_in_smp;
 	struct hlist_head		*processes;
+	u32				questions[SLOW_NR_QUESTIONS] ____cacheline_aligned_in_smp;
 };
 
 /* Memory for a task that is added under a lock of the scheduler's */
@@ -381,6 +386,8 @@ void slow_note_holding(struct slow_task *task, enum slow_part part, u64 from, u6
 void slow_hand_over(struct slow_task *waker, struct slow_task *task, struct slow_sleep *sleep);
 
 /* peer.c */
+struct socket;
+void slow_on_stall_socket(void *data, struct socket *sock, bool sends);
 void slow_note_selected(struct slow_task *task);
 u32 slow_find_silent_peer(struct slow_run *run, struct slow_task *task, char *peer);
 
