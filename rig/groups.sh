@@ -120,11 +120,13 @@ find_debian_cases() {
 # debian_cases [PATTERN]: dealt out to one guest for each core.
 debian_cases() {
 	# shellcheck disable=SC2034 # for guest.sh
-	local GUEST DISK MEMORY list
+	local GUEST DISK MEMORY list elsewhere=-
 
 	GUEST=$(mktemp -d -p "$SCRATCH")
 	KERNEL=$OBJECTS new_debian_root "$GUEST"
-	find_debian_cases "$1" | if [ "$FLAVOUR" = wide ]; then cat; else grep -v ^wide/; fi | sort |
+	[ "$FLAVOUR" = wide ] || elsewhere=wide
+	[[ ${KERNEL_ARGS:-} == *lsm=selinux* ]] || elsewhere+='|selinux'
+	find_debian_cases "$1" | grep -vE "^($elsewhere)/" | sort |
 		split -e -d -n "r/$(nproc)" - "$GUEST/files/cases-${1:+${1//[^a-z]/}-}"
 	pack_root "$GUEST"
 	for list in "$GUEST"/files/cases-*; do
@@ -140,9 +142,10 @@ find_kselftest() {
 
 # run_group GROUP [ARGUMENT]
 run_group() {
-	[ "$1" = cases ] || use_guest ours
+	[[ $1 == @(cases|selinux) ]] || use_guest ours
 	case $1 in
 	cases) debian_cases "${2:-}" ;;
+	selinux) KERNEL_ARGS=lsm=selinux debian_cases selinux ;;
 	startup) guest_with_startup_tests startup kunit.enable=1 ;;
 	bootparams) guest_with_startup_tests bootparams "$BOOT_PARAMS" ;;
 	demo) guest demo 600 "$NO_STARTUP_TESTS" demo-check-job ;;
@@ -150,7 +153,10 @@ run_group() {
 	fgraph | syscall | failure | history | slow | sites | values) kselftests "$1" ours "test.d/$1" ;;
 	load) MEMORY=2G kselftests load ours test.d/load ;;
 	command) command_tests command command ;;
-	soak) SOAK_SECONDS=${SOAK_SECONDS:-${2:-}} kselftests "soak${2:+-$2}" ours test.d/soak ;;
+	soak)
+		SOAK_SECONDS=${SOAK_SECONDS:-${2:-}} KERNEL_ARGS="failure_history=256K ${KERNEL_ARGS:-}" \
+			MEMORY=${MEMORY:-1G} kselftests "soak${2:+-$2}" ours test.d/soak
+		;;
 	long-churn) CHURN_CALLS=100000000 kselftests "$1" ours test.d/load/churn.tc ;;
 	fuzz) FUZZ_ROUNDS=${FUZZ_ROUNDS:-5} kselftests fuzz ours test.d/load/fuzz-{calls,lists}.tc ;;
 	# A small buffer, so that a new instance soon comes to the allocations that are ours.
