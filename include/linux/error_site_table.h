@@ -216,12 +216,14 @@ struct error_site_setting {
 };
 
 /**
- * struct error_site_details - a site's values and settings
+ * struct error_site_details - a site's comment, values and settings
+ * @comment: from this member to what the source says of the site, or 0
  * @nr_values: one more than %ERROR_SITE_MAX_VARIABLES only if the last is a constant
  * @nr_settings: how many of &struct error_site_setting follow @values
  * @values: in the order in which they are shown
  */
 struct error_site_details {
+	int			comment;
 	unsigned short		nr_values;
 	unsigned short		nr_settings;
 	struct error_site_value	values[];

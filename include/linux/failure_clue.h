@@ -35,6 +35,7 @@ struct failure_capability {
  * @socket: another socket has the address
  * @lock: another lock is in the way
  * @disk: a block device is in use
+ * @module: modprobe has not loaded one
  */
 struct failure_clue {
 	void		(*explain)(const struct failure_clue *clue,
@@ -66,6 +67,10 @@ struct failure_clue {
 			dev_t		dev;
 			char		name[28];
 		} disk;
+		struct {
+			char		name[31];
+			bool		has_run;
+		} module;
 	};
 };
 

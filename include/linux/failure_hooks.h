@@ -8,6 +8,7 @@
 #ifndef _LINUX_FAILURE_HOOKS_H
 #define _LINUX_FAILURE_HOOKS_H
 
+#include <linux/capability.h>
 #include <linux/failure_note.h>
 #include <linux/notifier.h>
 #include <linux/types.h>
@@ -20,11 +21,13 @@ struct bpf_prog;
 struct cgroup;
 struct cgroup_bpf;
 struct cred;
+struct ctl_table;
 struct failure_clue;
 struct file;
 struct gendisk;
 struct hstate;
 struct inode;
+struct linux_binprm;
 struct net_device;
 struct path;
 struct qstr;
@@ -128,11 +131,16 @@ void failure_packet_too_large(const struct net_device *dev, unsigned int mtu, un
 void failure_blocks_reserved(const struct super_block *sb, kuid_t user, s64 wanted, s64 free,
 			     unsigned int cluster_bits);
 void failure_huge_pages_short(struct hstate *pool, long wanted);
+void failure_module_missing(const char *format, const char *name, int status);
+void failure_sysctl_refused(const struct ctl_table *table);
 int sysctl_read_by_name(const char *name, char *text, size_t size);
 
 /* Permissions and policies */
 void failure_capability_refused(const struct cred *cred, struct user_namespace *ns, int cap);
+void failure_file_capabilities_refused(const kernel_cap_t *wanted, const kernel_cap_t *granted);
+void failure_format_unknown(const struct linux_binprm *bprm);
 void failure_mode_refused(const struct inode *inode, kuid_t owner, kgid_t group, int mask);
+void failure_owner_refused(kuid_t owner, kgid_t group);
 void failure_landlock_refused(const struct path *path, u64 rights);
 void failure_cgroup_program_refused(const struct cgroup_bpf *bpf, int attach_type,
 				    const struct bpf_prog *prog, const void *context, int error);
@@ -145,6 +153,8 @@ void failure_route_refused(int error, int family, const void *address);
 /* Mounts */
 void failure_mount_forbids(int error, struct vfsmount *mnt, int flag);
 void failure_mount_flags_locked(unsigned int flags, unsigned int wanted);
+void failure_mount_options(const char *page);
+void failure_mount_written(struct vfsmount *mnt);
 void failure_mounts_differ(struct vfsmount *from, struct vfsmount *to);
 void failure_walk_stopped(int error, const struct path *at, const char *path,
 			  const struct qstr *last);

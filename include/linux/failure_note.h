@@ -20,6 +20,9 @@ struct netlink_ext_ack;
 /* The reply to a request will hold @error. @extack can be NULL. It may sleep. */
 void failure_report_netlink(int error, const struct netlink_ext_ack *extack);
 
+#define FAILURE_LOG_CONTINUED	(-1)
+void failure_logged(int level, const char *text, size_t length);
+
 __printf(3, 4) void __failure_note(int error, const char *label, const char *format, ...);
 
 /**

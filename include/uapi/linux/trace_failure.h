@@ -107,6 +107,9 @@ enum failure_item_type {
 	FAILURE_ITEM_SOCKET,
 };
 
+/* The label of a fact that is a line which the kernel has logged during the call */
+#define FAILURE_LABEL_LOGGED	"logged"
+
 struct failure_item {
 	__u16	type;
 	__u16	size;

@@ -15,7 +15,7 @@ NUMBERS = {
     "landlock_restrict_self": 446, "read": 0, "ioctl": 16,
     "add_key": 248, "futex": 202, "timer_create": 222, "unshare": 272, "setns": 308, "userfaultfd": 323,
     "shmget": 29, "semget": 64, "msgget": 68, "msgsnd": 69, "ptrace": 101, "prctl": 157,
-    "mount": 165, "mq_open": 240, "perf_event_open": 298, "io_uring_register": 427,
+    "mount": 165, "pivot_root": 155, "mq_open": 240, "perf_event_open": 298, "io_uring_register": 427,
 }  # fmt: skip
 
 _libc = ctypes.CDLL(None, use_errno=True)

@@ -1,18 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
-"""Make each check in kernel/trace/fgraph/explain/settings.c fail, and list in ./wanted what
-the answer has to say of it; wide/report-*.case have the checks that need more set-up.
+"""Make each check in kernel/trace/fgraph/explain/settings_table.c fail, and list in ./wanted
+what the answer has to say of it; wide/report-*.case have the checks that need more set-up.
 Each runs in a child, so that its limits and its user go with it."""
 
 import _socket as socket
 import _thread
 import ctypes
+import fcntl
 import os
 import resource
 import signal
 import struct
 import time
 
-from calls import call, put
+from calls import call, put, refuse_call, udp_socket
 
 USER = 4321
 wanted = []
@@ -133,6 +134,26 @@ def as_mapped_root(action):
     action()
 
 
+def with_flag(flag, action):
+    """The flag is one of chattr's, on a file that has no name."""
+    file = new_file()
+    (flags,) = struct.unpack("i", fcntl.ioctl(file, 0x80086601, bytes(4)))
+    fcntl.ioctl(file, 0x40086602, struct.pack("i", flags | flag))
+    action(file)
+
+
+def fill_backlog():
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind("\0full")
+    listener.listen(0)
+    for client in [socket.socket(socket.AF_UNIX, socket.SOCK_STREAM | socket.SOCK_NONBLOCK) for _ in "ab"]:
+        client.connect("\0full")
+
+
+def after(first, then):
+    return lambda: (first(), then())
+
+
 def repeat(times, action):
     return lambda: [action() for _ in range(times)]
 
@@ -158,12 +179,25 @@ by_rlimit("FSIZE", 27, lambda: os.ftruncate(new_file(), 99))
 by_sysctl("fs.aio-max-nr", 8, lambda: call("io_setup", 64, ctypes.byref(ctypes.c_ulong())))
 by_sysctl("fs.epoll.max_user_watches", 1, watch_many, user=True)
 by_sysctl("fs.pipe-max-size", 65536, lambda: call("fcntl", os.pipe()[0], 1031, 1 << 20), user=True)
+by_sysctl("fs.pipe-user-pages-soft", 32, lambda: call("fcntl", os.pipe()[0], 1031, 1 << 20), user=True)
 by_sysctl("fs.mount-max", 1, lambda: call("mount", b"t", b"sticky", b"tmpfs", 0, 0))
 by_sysctl("fs.protected_regular", 1, lambda: os.open("sticky/theirs", os.O_CREAT))
 by_sysctl("fs.protected_symlinks", 1, lambda: os.stat("sticky/link"))
 by_sysctl("fs.protected_hardlinks", 1, lambda: os.link("sticky/file", "sticky/other"), user=True)
 expect("directory is sticky", lambda: os.unlink("sticky/theirs"), user=True)
+expect("none can be made", lambda: os.open("/sys/kernel/nothing", os.O_CREAT))
+expect("attributes in user", lambda: os.setxattr("sticky/link", "user.a", b"", follow_symlinks=False))
+expect("no controlling terminal", after(os.setsid, lambda: os.open("/dev/tty", os.O_RDONLY)))
+expect("is immutable", lambda: with_flag(0x10, lambda file: os.fchmod(file, 0)))
+expect("is append-only", lambda: with_flag(0x20, lambda file: os.ftruncate(file, 0)))
+expect("swappiness takes whole numbers from 0 up to 200", lambda: put("/proc/sys/vm/swappiness", "999"))
 
+expect("only on a file", lambda: call("mount", b"sticky/file", b"sticky", 0, 0x1000, 0))
+expect("present root's mount", lambda: call("pivot_root", b"sticky", b"sticky"))
+expect("not a mount point", lambda: call("umount2", b"sticky", 0))
+expect("in a chroot", after(lambda: os.chroot("sticky"), lambda: call("unshare", 0x10000000)))
+expect("maps only the user ids 0, and", lambda: as_mapped_root(lambda: os.setuid(5)))
+expect("PR_SET_NO_NEW_PRIVS", lambda: refuse_call(999, 1), user=True)
 expect("one thread .* has 2", lambda: in_threads("unshare", 0x10000000))
 expect("CLONE_FS", lambda: in_threads("setns", os.open("/proc/self/ns/mnt", os.O_RDONLY), 0))
 expect("PID namespace has ended", fork_after_init)
@@ -211,6 +245,11 @@ by_rlimit("MSGQUEUE", 28, lambda: open_queue(1, 128), user=True)
 by_sysctl("net.ipv4.ip_unprivileged_port_start", 99, lambda: socket.socket().bind(("", 80)), user=True)
 by_sysctl("net.ipv4.ping_group_range", "5 6", lambda: socket.socket(2, socket.SOCK_DGRAM, 1))
 by_sysctl("net.ipv4.igmp_max_memberships", 1, join_groups)
+by_sysctl("net.core.somaxconn", 77, fill_backlog)
+by_sysctl("net.ipv4.ip_nonlocal_bind", 0, lambda: udp_socket("10.1.1.1"))
+by_sysctl("net.ipv6.ip_nonlocal_bind", 0, lambda: udp_socket("fd00::1"))
+expect("route to the group",
+       lambda: udp_socket().setsockopt(0, socket.IP_ADD_MEMBERSHIP, bytes([239, 0, 0, 1, 0, 0, 0, 0])))  # fmt: skip
 expect("SO_SNDBUF", lambda: socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)[0].send(bytes(1 << 23)))
 by_sysctl("kernel.pty.max", 0, os.openpty)
 

@@ -60,6 +60,8 @@ static const void *print_details(const struct error_site *site,
 		print_value(site, &details->values[i]);
 	for (i = 0; i < details->nr_settings; i++)
 		print_setting(&settings[i]);
+	if (details->comment)
+		printf(" \"%s\"", (const char *)TARGET_OF(details->comment));
 	return &settings[details->nr_settings];
 }
 

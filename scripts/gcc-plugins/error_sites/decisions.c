@@ -38,6 +38,8 @@ static void mark_group(const struct origins *group, int error, const struct mark
 		site = new_site(marking, error);
 		if (is_branch(taken)) {
 			operand = explain_edge(site, taken, marking->failing);
+			if (error && group->items[0].stmt)
+				take_comment_on_errno(site, gimple_location(group->items[0].stmt));
 			marker_on_edge(taken, site, operand);
 		} else if (error && bitmap_bit_p(certain, taken->dest->index)) {
 			/* An asm goto, such as a fault in unsafe_get_user() */

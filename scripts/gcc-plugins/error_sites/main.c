@@ -25,6 +25,7 @@
  *     explain.c     which chooses what to say of an edge,
  *     reasons.c     which finds the earlier edge that says more,
  *     text.c        which finds an operand's text, in the file that source.c reads,
+ *     comments.c    which finds the comment that goes with it,
  *     variables.c   which chooses the values to show, with names.c and secrets.c, and
  *     settings.c    which finds the sysctls that they may come from
  *   lookups.c     and mark the errnos that come from a table or are negated

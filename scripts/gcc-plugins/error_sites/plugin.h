@@ -27,15 +27,17 @@ const char *short_name(const char *file);
 /**
  * struct source - a file, with its comments and preprocessor lines made blank
  * @name: as the compiler knows it
- * @text: the contents
+ * @original: the contents
+ * @text: the same, made blank
  * @code: the same with the insides of strings blank too, for matching brackets
- * @size: of both
+ * @size: of each
  * @lines: where each begins
  * @nr_lines: how many
  * @next: in the list of those that have been read
  */
 struct source {
 	const char	*name;
+	const char	*original;
 	char		*text;
 	char		*code;
 	int		size;
@@ -178,6 +180,7 @@ struct setting {
  * @text: as in &struct failure_check, as are the next two, which can be NULL
  * @given: the operands before it
  * @callee: whose result it tests
+ * @comment: what the source says of it, or NULL
  * @role: what it decides
  * @outcome: how to read @text
  * @error: positive
@@ -198,6 +201,7 @@ struct site {
 	const char		*text;
 	const char		*given;
 	const char		*callee;
+	const char		*comment;
 	enum error_site_role	role;
 	enum error_site_outcome	outcome;
 	int			error;
@@ -218,6 +222,12 @@ void describe_context(struct site *site, const struct site *outer);
 void describe_variable(struct site *site, const char *name, location_t definition);
 void describe_statement(struct site *site, location_t location);
 void describe_case(struct site *site, gimple stmt, edge taken);
+
+/* comments.c */
+const char *comment_on_if(struct span brackets);
+void take_comment_on_errno(struct site *site, location_t location);
+void take_outer_comment(struct site *site, const struct site *outer);
+const char *comment_to_show(const struct site *site);
 
 /* values.c */
 

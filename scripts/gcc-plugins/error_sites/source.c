@@ -100,6 +100,7 @@ static struct source *source_read(const char *name)
 		source->text = XCNEWVEC(char, status.st_size + 2);
 		source->size = fread(source->text, 1, status.st_size, file);
 		source->code = (char *)xmemdup(source->text, source->size, source->size + 2);
+		source->original = (char *)xmemdup(source->text, source->size, source->size + 2);
 		blank_literals(source);
 		find_lines(source);
 	}

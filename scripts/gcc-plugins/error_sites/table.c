@@ -87,6 +87,26 @@ static int write_names(const struct names *names)
 	return nr_lists - 1;
 }
 
+/* The comments that have been written. All operands of a condition have the same. */
+static const char **comments;
+static int nr_comments;
+
+/* Writes @comment unless that has been done, and returns its number. */
+static int write_comment(const char *comment)
+{
+	int i;
+
+	for (i = 0; i < nr_comments; i++) {
+		if (!strcmp(comments[i], comment))
+			return i;
+	}
+
+	fprintf(asm_out_file, ".Lerror_comment_%d:\n", i);
+	write_string(comment);
+	*APPEND(comments, nr_comments) = comment;
+	return i;
+}
+
 /* Where @name is in @text, within the part that write_string() keeps; else -1. */
 static int position_in(const char *text, const char *name)
 {
@@ -190,7 +210,8 @@ static struct details details_of(const struct site *site)
 static void write_step(const struct site *site)
 {
 	struct details details = details_of(site);
-	bool has_details = details.nr_values || details.nr_settings;
+	const char *comment = comment_to_show(site);
+	bool has_details = details.nr_values || details.nr_settings || comment;
 	int line = span_line(site->where), i;
 
 	fprintf(asm_out_file, "\t.long .Lerror_function_%d - .\n", write_function(site));
@@ -206,6 +227,10 @@ static void write_step(const struct site *site)
 	if (!has_details)
 		return;
 
+	if (comment)
+		fprintf(asm_out_file, "\t.long .Lerror_comment_%d - .\n", write_comment(comment));
+	else
+		fputs("\t.long 0\n", asm_out_file);
 	fprintf(asm_out_file, "\t.short %d, %d\n", details.nr_values, details.nr_settings);
 	for (i = 0; i < details.nr_values; i++)
 		write_value(site, details.values[i]);
@@ -223,6 +248,8 @@ void write_site(const struct site *site, int label)
 	/* What sites share comes first, so that nothing is between a site and its inner one. */
 	for (step = site; step; step = step->inner) {
 		write_function(step);
+		if (comment_to_show(step))
+			write_comment(comment_to_show(step));
 		details = details_of(step);
 		for (i = 0; i < details.nr_values; i++) {
 			if (details.values[i]->names)

@@ -344,6 +344,8 @@ void describe_leaf(struct site *site, int leaf, bool value)
 	if (!span_has_text(span, "#"))
 		site->given = given_for(&parts, index, towards_true);
 	site->given_from = span.start;
+	if (is_if && towards_true)
+		site->comment = comment_on_if(span);
 }
 
 /* Adds to what was given for @site that @outer, an if or a case around it, held. */
@@ -366,6 +368,7 @@ void describe_context(struct site *site, const struct site *outer)
 		return;
 
 	site->given = text;
+	take_outer_comment(site, outer);
 	if (outer->outcome != ERROR_OUTCOME_NONE)
 		site->given_from = outer->given_from;
 }

@@ -310,7 +310,7 @@ static void add_constant(struct search *search)
 	for (at = search->text; *at; at = MAX(end, at + 1)) {
 		for (end = at; ISIDNUM(*end); end++)
 			;
-		if (!ISUPPER(*at))
+		if (!ISUPPER(at[strspn(at, "_")]))
 			continue;
 
 		name = xstrndup(at, end - at);

@@ -27,6 +27,8 @@ static void print_step(const struct site *site, const char *decision)
 	for (i = 0; i < site->nr_variables; i++)
 		fprintf(stderr, "  [%s%s]", site->variables[i].name,
 			site->variables[i].place == ERROR_PLACE_NOWHERE ? ", given up" : "");
+	if (comment_to_show(site))
+		fprintf(stderr, "  /* %s */", comment_to_show(site));
 	fputc('\n', stderr);
 }
 

@@ -82,9 +82,14 @@ static void call_entered(void *data, struct pt_regs *regs, long nr)
 
 static void call_left(void *data, struct pt_regs *regs, long result)
 {
+	struct syscall_watch *watch = &current->syscall_watch;
+	u16 restart;
+
 	syscall_watch_exit(result);
 	/* The next call may be refused before it passes the other hook. */
-	current->syscall_watch.nr_notes = 0;
+	restart = watch->restart;
+	watch->state = 0;
+	watch->restart = restart;
 }
 
 static void detach_stand_ins(void)

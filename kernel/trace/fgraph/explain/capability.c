@@ -39,6 +39,9 @@ static_assert(ARRAY_SIZE(names) == CAP_LAST_CAP + 1);
 			 BIT_ULL(CAP_IPC_LOCK) | BIT_ULL(CAP_IPC_OWNER) |		\
 			 BIT_ULL(CAP_SYS_RESOURCE))
 
+/* A call that is refused one of these may go on, but only to ask for what any caller may have. */
+#define DECISIVE	(BIT_ULL(CAP_CHOWN) | BIT_ULL(CAP_SETUID) | BIT_ULL(CAP_SETGID))
+
 /* These were split off from CAP_SYS_ADMIN, which is tried after them. */
 #define SPLIT_OFF	(BIT_ULL(CAP_BPF) | BIT_ULL(CAP_PERFMON) | BIT_ULL(CAP_CHECKPOINT_RESTORE))
 
@@ -83,6 +86,26 @@ void failure_capability_refused(const struct cred *cred, struct user_namespace *
 	current->syscall_watch.lacks_capability = true;
 }
 
+/**
+ * failure_file_capabilities_refused - a program would lack a capability that it insists on
+ * @wanted: those of its file
+ * @granted: those that it would have
+ */
+void failure_file_capabilities_refused(const kernel_cap_t *wanted, const kernel_cap_t *granted)
+{
+	char list[160] = "", more[EXPLAIN_MAX_ADVICE];
+	int length = 0;
+
+	for (int cap = 0; cap <= CAP_LAST_CAP; cap++) {
+		if (cap_raised(*wanted, cap) && !cap_raised(*granted, cap))
+			length += scnprintf(list + length, sizeof(list) - length, "%s%s",
+					    length ? ", " : "", names[cap]);
+	}
+	failure_note(-EPERM, "needs",
+		     "%s, which the program has as a file capability (see getcap) and the caller's bounding set lacks%s",
+		     list, explain_service("CapabilityBoundingSet=", more));
+}
+
 bool explain_caller_is_root(void)
 {
 	return from_kuid(current_user_ns(), current_euid()) == 0;
@@ -96,10 +119,11 @@ static bool names_another(const char *text, int cap)
 	return name && !str_has_prefix(name, "CAP_OPT_") && !strstr(text, names[cap]);
 }
 
-static bool has_decided(const struct error_cause *cause, int cap)
+static bool has_decided(const struct error_cause *cause, int cap, int error)
 {
+	bool asked = error == -EPERM && (DECISIVE & BIT_ULL(cap)) &&
+		     !failure_is_noted(error, "policy", "");
 	const struct error_check *check;
-	bool asked = false;
 
 	for_each_check(check, cause) {
 		if (names_another(check->text, cap))
@@ -107,7 +131,8 @@ static bool has_decided(const struct error_cause *cause, int cap)
 
 		/* The steps inside a predicate can be missing; may_mount() is a common one. */
 		asked |= check_lacks_capability(check) ||
-			 str_has_prefix(check->function, "cap_capable") ||
+			 (IS_ENABLED(CONFIG_ERROR_SITES) &&
+			  error_site_refuses_capability(check->site)) ||
 			 !strcmp(check->text, "!may_mount()");
 	}
 	return asked;
@@ -149,14 +174,17 @@ static void explain_capability(const struct failure *failure, const struct error
 {
 	const struct failure_capability refused = current->syscall_watch.capability;
 	char where[40] = "the initial user namespace", reason[256];
-	bool has_lesser;
+	bool has_lesser, is_exemption;
 
 	if (!current->syscall_watch.lacks_capability)
 		return;
 	current->syscall_watch.lacks_capability = false;
 
-	if (!cause_is_sure(cause) || !has_decided(cause, refused.cap) ||
-	    ((EXEMPTIONS & BIT_ULL(refused.cap)) && !explain_caller_is_root()))
+	/* CAP_SYS_ADMIN often excuses from a limit as well as CAP_SYS_RESOURCE does. */
+	is_exemption = (EXEMPTIONS & BIT_ULL(refused.cap)) ||
+		       (refused.cap == CAP_SYS_ADMIN && refused.cap_before == CAP_SYS_RESOURCE);
+	if (!cause_is_sure(cause) || !has_decided(cause, refused.cap, failure->error) ||
+	    (is_exemption && !explain_caller_is_root()))
 		return;
 
 	if (refused.user_ns != PROC_USER_INIT_INO)

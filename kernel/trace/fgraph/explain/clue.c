@@ -32,17 +32,24 @@ void failure_drop_clue(void)
 	current->syscall_watch.has_clue = false;
 }
 
+#define UNKNOWN_THING	EAFNOSUPPORT, EINVAL, ENODEV, ENOENT, ENOPROTOOPT, ENXIO, EOPNOTSUPP, \
+			EPROTONOSUPPORT, EPROTOTYPE, ESOCKTNOSUPPORT
+
 static void explain_clue(const struct failure *failure, const struct error_cause *cause)
 {
-	const struct failure_clue *clue = &current->syscall_watch.clue;
+	struct failure_clue *clue = &current->syscall_watch.clue;
 
 	if (!current->syscall_watch.has_clue)
 		return;
 
 	/* One call can send several netlink requests, and a clue is only for the first to fail. */
 	failure_drop_clue();
+	if (clue->error == CLUE_OF_UNKNOWN_THING &&
+	    errno_is_among(failure->error, (const u16[]){ UNKNOWN_THING, 0 }))
+		clue->error = failure->error;
 	if (clue->error == failure->error)
 		clue->explain(clue, cause);
 }
 
-DEFINE_EXPLAINER(explain_clue, EACCES, EADDRINUSE, EAGAIN, EBUSY, EDEADLK, ETXTBSY);
+DEFINE_EXPLAINER(explain_clue, EACCES, EADDRINUSE, EAGAIN, EBUSY, EDEADLK, EPERM, ETXTBSY,
+		 UNKNOWN_THING);

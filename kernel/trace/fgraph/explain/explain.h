@@ -10,13 +10,16 @@
  * A hook runs for every failure, and some for calls that go on to succeed. An explainer runs
  * only for a failure that gets a record.
  *
- *   limit    limits.c, rlimits.c, settings.c
+ *   limit    limits.c, rlimits.c, settings*.c, ids.c
  *   needs    capability.c
  *   mode     permission.c
  *   holder   holder_*.c, with search.c
  *   policy   mounts.c, hidden.c, lsm.c, cgroup_*.c, seccomp.c, with service.c
  *   daemon   fuse.c
  *   device   io_error.c
+ *   module   modules.c
+ *   format   programs.c
+ *   file     file.c
  *
  * routes.c has a limit, a holder and a policy.
  */
@@ -69,17 +72,34 @@ static inline bool check_lacks_capability(const struct error_check *check)
 	       strstr(check->text, "capable");
 }
 
+/* Whether an operand that begins with @operand was true, as @check itself or as what was given. */
+static inline bool check_has_held(const struct error_check *check, const char *operand)
+{
+	const char *at = strstr(check->given, operand);
+
+	if (check->outcome == FAILURE_OUTCOME_TRUE && str_has_prefix(check->text, operand))
+		return true;
+	/* What was given is a chain of &&, unless one of its parts is a group. */
+	return at && !strstr(check->given, "||") && !strstr(check->given, "!(") &&
+	       (at == check->given || (at - check->given > 3 && str_has_prefix(at - 3, "&& ")));
+}
+
 /* A hook does nothing for an interrupt or a kernel thread, which make no system calls. */
 static inline bool in_user_task(void)
 {
 	return in_task() && !(current->flags & (PF_KTHREAD | PF_EXITING));
 }
 
-/* clue.c */
+/* clue.c. In place of a clue's errno, this stands for any by which a thing is said to be unknown. */
+#define CLUE_OF_UNKNOWN_THING	0
+
 struct failure_clue *failure_leave_clue(int error, const void *object,
 					void (*explain)(const struct failure_clue *clue,
 							const struct error_cause *cause));
 void failure_drop_clue(void);
+
+/* file.c */
+void explain_note_place(int error, const struct path *at);
 
 /* capability.c */
 bool explain_caller_is_root(void);

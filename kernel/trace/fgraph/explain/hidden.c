@@ -195,5 +195,7 @@ void failure_walk_stopped(int error, const struct path *at, const char *path,
 		if (d_is_reg(at->dentry))
 			failure_text_busy(d_inode(at->dentry));
 		break;
+	default:
+		explain_note_place(error, at);
 	}
 }

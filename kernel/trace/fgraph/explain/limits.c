@@ -8,6 +8,7 @@
 #include <linux/hugetlb.h>
 #include <linux/quota.h>
 #include <linux/sizes.h>
+#include <linux/sysctl.h>
 #include <linux/user_namespace.h>
 #ifdef CONFIG_KEYS
 #include <security/keys/internal.h>
@@ -126,6 +127,40 @@ void failure_blocks_reserved(const struct super_block *sb, kuid_t user, s64 want
 			     __kuid_val(user));
 }
 EXPORT_SYMBOL_GPL(failure_blocks_reserved);
+
+#ifdef CONFIG_SYSCTL
+static void put_bound(char *to, size_t size, const char *words, const struct ctl_table *table,
+		      const void *bound)
+{
+	if (!bound)
+		*to = '\0';
+	else if (table->proc_handler == proc_doulongvec_minmax)
+		snprintf(to, size, "%s%lu", words, *(const unsigned long *)bound);
+	else if (table->proc_handler == proc_dointvec_minmax)
+		snprintf(to, size, "%s%d", words, *(const int *)bound);
+	else
+		snprintf(to, size, "%s%u", words, *(const unsigned int *)bound);
+}
+
+/**
+ * failure_sysctl_refused - a write to a sysctl has given EINVAL
+ * @table: the sysctl. Only the common handlers are known to take its extras for bounds.
+ */
+void failure_sysctl_refused(const struct ctl_table *table)
+{
+	char least[32], most[32];
+
+	if ((table->proc_handler != proc_dointvec_minmax &&
+	     table->proc_handler != proc_douintvec_minmax &&
+	     table->proc_handler != proc_dou8vec_minmax &&
+	     table->proc_handler != proc_doulongvec_minmax) || !(table->extra1 || table->extra2))
+		return;
+
+	put_bound(least, sizeof(least), " from ", table, table->extra1);
+	put_bound(most, sizeof(most), " up to ", table, table->extra2);
+	failure_note(-EINVAL, "limit", "%s takes whole numbers%s%s", table->procname, least, most);
+}
+#endif
 
 #ifdef CONFIG_HUGETLB_PAGE
 /**

@@ -155,3 +155,19 @@ void failure_mount_flags_locked(unsigned int flags, unsigned int wanted)
 		     name_if(locked, MNT_NODEV, " nodev"), name_if(locked, MNT_NOEXEC, " noexec"),
 		     atime, name_if(locked, MNT_NODIRATIME, " nodiratime"));
 }
+
+static void explain_cut_options(const struct failure_clue *clue, const struct error_cause *cause)
+{
+	failure_note(clue->error, "limit", "mount() has cut the options at one page, %lu bytes",
+		     PAGE_SIZE - 1);
+}
+
+/**
+ * failure_mount_options - mount() is about to end its options with a zero
+ * @page: that has them. What follows their own zero is undefined.
+ */
+void failure_mount_options(const char *page)
+{
+	if (strnlen(page, PAGE_SIZE) == PAGE_SIZE)
+		failure_leave_clue(CLUE_OF_UNKNOWN_THING, NULL, explain_cut_options);
+}

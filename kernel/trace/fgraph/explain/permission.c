@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The mode and the owner of a file that may not be read, written, run or searched.
+ * The mode and the owner of a file that may not be read, written, run, searched or changed.
  */
 #include <linux/cred.h>
 #include <linux/fs.h>
@@ -57,6 +57,22 @@ static void explain_mode(const struct failure_clue *clue, const struct error_cau
 		     why_not_excused(clue));
 }
 
+static struct failure_clue *
+leave_owner(int error, kuid_t owner, kgid_t group,
+	    void (*explain)(const struct failure_clue *clue, const struct error_cause *cause))
+{
+	struct failure_clue *clue = failure_leave_clue(error, NULL, explain);
+	struct user_namespace *ns = current_user_ns();
+
+	clue->permission.owner = __kuid_val(owner);
+	clue->permission.owner_group = __kgid_val(group);
+	clue->permission.user = __kuid_val(current_fsuid());
+	clue->permission.group = __kgid_val(current_fsgid());
+	clue->permission.is_unmapped = ns != &init_user_ns &&
+		!(kuid_has_mapping(ns, owner) && kgid_has_mapping(ns, group));
+	return clue;
+}
+
 /**
  * failure_mode_refused - a filesystem's test of permissions has given EACCES
  * @inode: the file
@@ -66,15 +82,52 @@ static void explain_mode(const struct failure_clue *clue, const struct error_cau
  */
 void failure_mode_refused(const struct inode *inode, kuid_t owner, kgid_t group, int mask)
 {
-	struct failure_clue *clue = failure_leave_clue(-EACCES, NULL, explain_mode);
-	struct user_namespace *ns = current_user_ns();
+	struct failure_clue *clue = leave_owner(-EACCES, owner, group, explain_mode);
 
 	clue->permission.mode = READ_ONCE(inode->i_mode);
 	clue->permission.mask = mask;
-	clue->permission.owner = __kuid_val(owner);
-	clue->permission.owner_group = __kgid_val(group);
-	clue->permission.user = __kuid_val(current_fsuid());
-	clue->permission.group = __kgid_val(current_fsgid());
-	clue->permission.is_unmapped = ns != &init_user_ns &&
-		!(kuid_has_mapping(ns, owner) && kgid_has_mapping(ns, group));
+}
+
+static const char *rule_of(const struct error_check *check)
+{
+	if (strstr(check->text, "inode_owner_or_capable("))
+		return "only the owner may do this";
+	if (strstr(check->text, "chown_ok("))
+		return "not even the owner may give a file away";
+	if (strstr(check->text, "chgrp_ok("))
+		return "the owner may choose only among the groups that it is in";
+	return NULL;
+}
+
+static void explain_owner(const struct failure_clue *clue, const struct error_cause *cause)
+{
+	const struct error_check *check;
+	const char *rule = NULL;
+
+	if (!cause_is_sure(cause))
+		return;
+
+	for_each_check(check, cause)
+		rule = rule ?: rule_of(check);
+	if (clue->permission.is_unmapped && explain_caller_is_root() && rule)
+		rule = "though root, its user namespace does not map the owner or the group";
+	if (rule)
+		failure_note(clue->error, "mode",
+			     "the file has owner %u and group %u, and the caller is user %u; %s",
+			     clue->permission.owner, clue->permission.owner_group,
+			     clue->permission.user, rule);
+}
+
+/**
+ * failure_owner_refused - the caller lacks a right that goes with owning a file
+ * @owner: the file's, as the mount maps that
+ * @group: the same for its group
+ */
+void failure_owner_refused(kuid_t owner, kgid_t group)
+{
+	const struct syscall_watch *watch = &current->syscall_watch;
+
+	/* A link's source is tested for its mode first, and for its owner only to be excused. */
+	if (in_user_task() && !(watch->has_clue && watch->clue.error == -EACCES))
+		leave_owner(-EPERM, owner, group, explain_owner);
 }

@@ -77,6 +77,9 @@ void explain_rlimit(int error, unsigned int resource)
 		snprintf(usage, sizeof(usage), "; user %u has %ld timers and queued signals",
 			 __kuid_val(current_uid()),
 			 get_rlimit_value(current_ucounts(), UCOUNT_RLIMIT_SIGPENDING));
+	if (error == -ETOOMANYREFS)
+		strscpy(usage, "; it also bounds the descriptors that are sent and not yet received",
+			sizeof(usage));
 
 	name = limits[resource].name;
 	failure_note(error, "limit", "RLIMIT_%s = %lu%s, hard limit %s (ulimit -%c, Limit%s=)%s",

@@ -87,15 +87,6 @@ void failure_flush_finders(int cpu)
 	}
 }
 
-static bool explains(const struct failure_explainer *explainer, int error)
-{
-	const u16 *known = explainer->errors;
-
-	while (*known && *known != -error)
-		known++;
-	return *known;
-}
-
 /* Called and returns with calls hidden by @guard. @takers stay subscribed, or at least valid. */
 static noinline void ask_explainers(const struct failure *failure, unsigned long takers,
 				    unsigned int *guard)
@@ -112,7 +103,7 @@ static noinline void ask_explainers(const struct failure *failure, unsigned long
 	paused = error_trail_pause();
 	tracer_show_calls(*guard);
 	list_for_each_entry(explainer, &explainers, node) {
-		if (explains(explainer, failure->error))
+		if (errno_is_among(failure->error, explainer->errors))
 			explainer->explain(failure, has_cause ? &cause : NULL);
 	}
 	*guard = tracer_hide_calls();
@@ -335,6 +326,7 @@ static int __init failure_event_init(void)
 	failure_repeats_init();
 	failure_items_init();
 	failure_add_finder(&failure_notes_finder);
+	failure_add_finder(&failure_log_finder);
 	failure_add_finder(&failure_probes_finder);
 	return 0;
 }

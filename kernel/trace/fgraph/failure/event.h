@@ -30,6 +30,9 @@ struct trace_seq;
 #define FAILURE_MAX_FACT	480
 #define FAILURE_MAX_LABEL	7
 
+/* The label of the fact that says what a call was made on */
+#define FAILURE_LABEL_FILE	"file"
+
 /**
  * struct failure_call - a system call
  * @start: when it began, or 0 if that is not known
@@ -150,6 +153,14 @@ struct failure_explainer {
 	const u16		*errors;
 	struct list_head	node;
 };
+
+/* Whether @error, which is negative, is in a list such as &failure_explainer.errors */
+static inline bool errno_is_among(int error, const u16 *errors)
+{
+	while (*errors && *errors != -error)
+		errors++;
+	return *errors;
+}
 
 /* event.c. Register from a core_initcall(); the history can start right after those. */
 void failure_add_finder(struct failure_finder *finder);

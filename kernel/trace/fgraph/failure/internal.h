@@ -5,6 +5,7 @@
  *   event.c    who listens, and the way of a failure to them
  *   repeats.c  counting repeats, on each CPU
  *   notes.c    what a call learns on its way: facts, and where a path walk stopped
+ *   log.c      what the kernel says during a call
  *   items*.c   from a struct failure to the items of a record
  *   print.c    from items to text
  *   calls.c    the finder of failed system calls
@@ -26,6 +27,9 @@
 #define VARIANT_BITS		8
 #define NR_LATEST		16
 #define NR_NOTES		32
+
+/* The type of a note that is a line of the log, and no item yet */
+#define NOTE_LINE		U16_MAX
 
 /**
  * struct repeat_slot - a kind of failure, or one variant of it, that this CPU has seen lately
@@ -71,7 +75,7 @@ struct latest_call {
  * @seq: for a reader, since the task may have moved to another CPU
  * @task: whose it is; only ever compared
  * @error: what it explains
- * @type: %FAILURE_ITEM_FACT or %FAILURE_ITEM_PATH
+ * @type: %FAILURE_ITEM_FACT, %FAILURE_ITEM_PATH or %NOTE_LINE
  * @size: of @bytes
  * @hash: of a path
  * @bytes: the item's
@@ -185,6 +189,32 @@ static __always_inline u64 failure_task_key(const struct task_struct *task)
 /* notes.c */
 extern struct failure_finder failure_notes_finder;
 
+/* What a task keeps of @slot, which is one of this CPU's */
+static __always_inline u32 note_number(const struct failure_cpu *cpu, const struct note_slot *slot)
+{
+	return smp_processor_id() * NR_NOTES + (slot - cpu->notes);
+}
+
+/* The slot that a number stands for. It may be another task's by now. */
+static inline struct note_slot *note_slot_of(u32 number)
+{
+	struct failure_cpu *cpu = READ_ONCE(per_cpu(failure_cpus, number / NR_NOTES));
+
+	return cpu ? &cpu->notes[number % NR_NOTES] : NULL;
+}
+
+/* Preemption must be off until the caller ends the write to the slot's sequence count. */
+static __always_inline struct note_slot *note_begin(struct failure_cpu *cpu, int error, u16 type)
+{
+	struct note_slot *slot = &cpu->notes[cpu->next_note++ % NR_NOTES];
+
+	raw_write_seqcount_begin(&slot->seq);
+	slot->task = current;
+	slot->error = error;
+	slot->type = type;
+	return slot;
+}
+
 /* The current call's last note, if it is on this CPU and of a walk that has ended with @error */
 static __always_inline const struct note_slot *
 failure_noted_walk(struct failure_cpu *cpu, int error)
@@ -198,7 +228,12 @@ failure_noted_walk(struct failure_cpu *cpu, int error)
 }
 
 void failure_add_notes(struct trace_seq *items, int error, bool with_path);
+bool failure_has_reason_noted(int error);
 void failure_note_stderr(const struct failure_call *call, bool is_vector, size_t written);
+
+/* log.c */
+extern struct failure_finder failure_log_finder;
+bool failure_add_log(struct failure_scratch *scratch, const struct failure *failure);
 
 /* items.c. An item's writer sets its size, and moves the end of @items past its bytes. */
 static inline struct failure_item *failure_begin_item(struct trace_seq *items,

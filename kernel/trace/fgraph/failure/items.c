@@ -265,6 +265,19 @@ static void add_checks(struct trace_seq *s, const struct error_cause *cause)
 	}
 }
 
+/* A comment is about its own check alone, so that of the first cause says the most. */
+static void add_comment(struct trace_seq *s, const struct error_cause *cause)
+{
+	const struct error_check *check = cause->checks + cause->nr_checks;
+
+	while (check-- != cause->checks) {
+		if (check->comment) {
+			failure_add_fact(s, "comment", "/* %s */", check->comment);
+			return;
+		}
+	}
+}
+
 /* Puts @peer in place of the second argument. @regs gets the registers that go with that. */
 static void capture_peer(struct syscall_snapshot *snapshot, const void *peer, unsigned long *regs)
 {
@@ -412,6 +425,7 @@ static unsigned int add_failure(struct failure_scratch *scratch, const struct fa
 	const struct syscall *call = &syscall_table[failure->call.index];
 	struct trace_seq *s = &scratch->items;
 	unsigned int flags = failure->flags | (wording->chain_is_lost ? FAILURE_CHAIN_LOST : 0);
+	bool is_explained = failure->message || !failure_has_call(failure);
 
 	add_subject(s, failure, task);
 	if (wording->folded) {
@@ -431,8 +445,14 @@ static unsigned int add_failure(struct failure_scratch *scratch, const struct fa
 		flags |= cause->flags;
 		add_checks(s, cause);
 	}
-	if (!failure->is_foreign && failure_has_call(failure))
+	if (!failure->is_foreign && failure_has_call(failure)) {
+		is_explained |= failure_add_log(scratch, failure) ||
+				failure_has_reason_noted(failure->error);
 		failure_add_notes(s, failure->error, wording->folded);
+	}
+	/* Words that were written for the user say more than those for the source's reader. */
+	if (cause && !(cause->flags & FAILURE_UNSURE) && !is_explained)
+		add_comment(s, cause);
 	if (failure->args)
 		add_args(scratch, failure, wording);
 	return flags;

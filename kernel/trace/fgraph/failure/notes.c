@@ -19,17 +19,9 @@
 #define MAX_NOTED_PATH	\
 	(FAILURE_MAX_DATA - sizeof(struct failure_item) - sizeof(struct failure_path))
 
-/* The slot that a number in &syscall_watch.notes stands for. It may be another task's by now. */
-static struct note_slot *slot_of(u32 number)
-{
-	struct failure_cpu *cpu = READ_ONCE(per_cpu(failure_cpus, number / NR_NOTES));
-
-	return cpu ? &cpu->notes[number % NR_NOTES] : NULL;
-}
-
 static noinline bool is_superseded(u32 number, const struct note_slot *new)
 {
-	const struct note_slot *old = slot_of(number);
+	const struct note_slot *old = note_slot_of(number);
 
 	if (!old || old == new)
 		return true;
@@ -39,18 +31,6 @@ static noinline bool is_superseded(u32 number, const struct note_slot *new)
 			 (old->error == new->error && old->type == new->type &&
 			  (old->type == FAILURE_ITEM_PATH ||
 			   !strncmp(old->bytes, new->bytes, FAILURE_MAX_LABEL + 1))));
-}
-
-/* Preemption must be off until end_note(). */
-static struct note_slot *begin_note(struct failure_cpu *cpu, int error, enum failure_item_type type)
-{
-	struct note_slot *slot = &cpu->notes[cpu->next_note++ % NR_NOTES];
-
-	raw_write_seqcount_begin(&slot->seq);
-	slot->task = current;
-	slot->error = error;
-	slot->type = type;
-	return slot;
 }
 
 static __always_inline void end_note(struct failure_cpu *cpu, struct note_slot *slot)
@@ -65,7 +45,7 @@ static __always_inline void end_note(struct failure_cpu *cpu, struct note_slot *
 	}
 	if (to == SYSCALL_WATCH_NOTES)
 		memmove(watch->notes, watch->notes + 1, --to * sizeof(*watch->notes));
-	watch->notes[to] = smp_processor_id() * NR_NOTES + (slot - cpu->notes);
+	watch->notes[to] = note_number(cpu, slot);
 	watch->nr_notes = to + 1;
 }
 
@@ -90,7 +70,7 @@ void __failure_note(int error, const char *label, const char *format, ...)
 	paused = error_trail_pause();
 	cpu = raw_cpu_read(failure_cpus);
 	if (cpu) {
-		slot = begin_note(cpu, error, FAILURE_ITEM_FACT);
+		slot = note_begin(cpu, error, FAILURE_ITEM_FACT);
 		slot->size = scnprintf(slot->bytes, FAILURE_MAX_LABEL + 1, "%s", label) + 1;
 		va_start(args, format);
 		slot->size += vscnprintf(slot->bytes + slot->size, sizeof(slot->bytes) - slot->size,
@@ -112,7 +92,7 @@ static unsigned int find_note(int error, const char *label)
 
 	preempt_disable_notrace();
 	for (n = 0; n < watch->nr_notes; n++) {
-		slot = slot_of(watch->notes[n]);
+		slot = note_slot_of(watch->notes[n]);
 		/* A slot that another CPU is writing is no longer this task's. */
 		if (slot && data_race(slot->task == current && slot->error == error &&
 				      slot->type == FAILURE_ITEM_FACT &&
@@ -134,6 +114,23 @@ void failure_withdraw_note(int error, const char *label)
 			(--watch->nr_notes - n) * sizeof(*watch->notes));
 }
 
+/* Whether the current call has noted more for @error than which file it was made on */
+bool failure_has_reason_noted(int error)
+{
+	const struct syscall_watch *watch = &current->syscall_watch;
+	const struct note_slot *slot;
+	unsigned int n;
+
+	for (n = 0; n < watch->nr_notes; n++) {
+		slot = note_slot_of(watch->notes[n]);
+		/* A slot that another CPU is writing is no longer this task's. */
+		if (slot && data_race(slot->task == current && slot->error == error &&
+				      strncmp(slot->bytes, FAILURE_LABEL_FILE, FAILURE_MAX_LABEL)))
+			return true;
+	}
+	return false;
+}
+
 /* Adds what the current call has noted for @error. */
 void failure_add_notes(struct trace_seq *items, int error, bool with_path)
 {
@@ -142,7 +139,7 @@ void failure_add_notes(struct trace_seq *items, int error, bool with_path)
 	struct note_slot *slot;
 
 	for (n = 0; n < watch->nr_notes; n++) {
-		slot = slot_of(watch->notes[n]);
+		slot = note_slot_of(watch->notes[n]);
 		if (!slot)
 			continue;
 
@@ -174,7 +171,7 @@ bool failure_is_noted(int error, const char *label, const char *words)
 
 	preempt_disable();
 	for (n = 0; n < watch->nr_notes && !found; n++) {
-		slot = slot_of(watch->notes[n]);
+		slot = note_slot_of(watch->notes[n]);
 		if (!slot)
 			continue;
 
@@ -307,7 +304,7 @@ static void path_walk_failed(void *data, const char *path, const struct qstr *la
 	    sizeof(struct failure_path) + length > sizeof(slot->bytes))
 		return;
 
-	slot = begin_note(cpu, error, FAILURE_ITEM_PATH);
+	slot = note_begin(cpu, error, FAILURE_ITEM_PATH);
 	slot->size = put_path((void *)slot->bytes, path, length, last);
 	slot->hash = hashlen_hash(hashlen);
 	end_note(cpu, slot);

@@ -25,6 +25,7 @@ static void describe_step(struct error_check *check, const struct error_steps *s
 	check->function = function->name;
 	check->text = site->strings;
 	check->given = site_given(site);
+	check->comment = site_comment(site);
 	check->file_size = function->file_size;
 	check->function_size = function->name_size;
 	check->strings_size = site->text_size + site->given_size + site->callee_size;

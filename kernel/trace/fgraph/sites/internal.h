@@ -119,6 +119,13 @@ static inline bool site_has_values(const struct error_site *site)
 	return site_details(site) && site_details(site)->nr_values;
 }
 
+static inline const char *site_comment(const struct error_site *site)
+{
+	const struct error_site_details *details = site_details(site);
+
+	return details && details->comment ? offset_to_ptr(&details->comment) : NULL;
+}
+
 static inline const struct error_site_setting *
 details_settings(const struct error_site_details *details)
 {
@@ -239,7 +246,6 @@ struct error_decision *error_trail_current(struct error_trail *trail, int error)
 void error_steps_add(struct error_steps *steps, const struct error_site *site, bool is_false);
 void error_steps_find(struct error_trail *trail, struct error_decision *decision,
 		      const struct error_site *site, long value, u32 nr_results);
-bool error_site_refuses_capability(const struct error_site *site);
 
 /* values.c */
 void error_values_take(struct error_values *values, const struct error_site *site,

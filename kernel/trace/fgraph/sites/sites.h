@@ -27,7 +27,8 @@ struct error_chain;
 /*
  * As struct failure_check. No string is longer than 255 bytes. The text, what was
  * given and the callee follow each other, and take @strings_size. Sizes count the zeros.
- * Only @values, such as "a = 1, b = 2", can be NULL. It points into the &struct error_cause.
+ * Only the source's @comment can be NULL, and @values, such as "a = 1, b = 2", which points into
+ * the &struct error_cause.
  */
 struct error_check {
 	const struct error_site	*site;
@@ -35,6 +36,7 @@ struct error_check {
 	const char		*function;
 	const char		*text;
 	const char		*given;
+	const char		*comment;
 	const char		*values;
 	u8			file_size;
 	u8			function_size;
@@ -129,6 +131,9 @@ struct error_listener {
 	struct list_head	node;
 };
 
+/* Only a kernel with the sites has this. */
+bool error_site_refuses_capability(const struct error_site *site);
+
 #ifdef CONFIG_ERROR_SITES
 
 int error_sites_listen(struct error_listener *listener);
@@ -151,6 +156,14 @@ static __always_inline void error_trail_resume(bool was_paused)
 {
 	barrier();
 	WRITE_ONCE(current->error_trail.busy, was_paused);
+}
+
+/* The errno, negative, that the current task's call has decided last; or 0. A hot one is missed. */
+static __always_inline int error_trail_last_errno(void)
+{
+	const struct error_trail *trail = &current->error_trail;
+
+	return trail->nr_decisions ? -trail->decisions[trail->nr_decisions - 1].steps.error : 0;
 }
 
 /* A hash of the sites that may have decided @error, which is negative, in the current task. */
@@ -185,6 +198,11 @@ static inline void error_trail_resume(bool was_paused) { }
 static inline bool error_trail_pause(void)
 {
 	return false;
+}
+
+static inline int error_trail_last_errno(void)
+{
+	return 0;
 }
 
 static inline u64 error_trail_fingerprint(int error)

@@ -85,3 +85,12 @@ int choice(int command)
 	}
 	return -ENOTTY;
 }
+
+#define __MAX_NAME	64
+
+int reserved_name(int length)
+{
+	if (length > __MAX_NAME)
+		return -EINVAL;
+	return 0;
+}

@@ -18,7 +18,7 @@
 /* The man page states this limit. */
 #define MAX_NETLINK		16
 
-static struct context context = { .log_has = kernel_log_has };
+static struct context context;
 
 /* --first does not stop for a failure that would be folded. */
 static bool has_enough(const struct why *why)
@@ -36,24 +36,15 @@ static void note_netlink(struct strings *reasons, const char *reason)
 		strings_add(reasons, format("%s", reason));
 }
 
-/* Takes ownership of @text. */
-static void add_message(struct why *why, const struct record *record, enum message_kind kind,
-			char *text)
+/* Takes ownership of @message. */
+static void add_netlink(struct why *why, char *message)
 {
-	char *plain, *reason;
+	char *reason = netlink_words(message);
 
-	/* What an interrupt says has nothing to do with the task that it landed in. */
-	if (!(record->flags & (FLAG_SOFTIRQ | FLAG_HARDIRQ | FLAG_NMI)))
-		context_add_message(&context, record->pid, record->time, kind, text);
-
-	if (kind == MESSAGE_NETLINK && !why->comms.count) {
-		plain = printable(text, SIZE_MAX);
-		reason = format(NETLINK_PREFIX "%s", plain);
+	if (!why->comms.count)
 		note_netlink(&why->netlink, reason);
-		free(reason);
-		free(plain);
-	}
-	free(text);
+	free(reason);
+	free(message);
 }
 
 static void add_context(struct why *why, const struct record *record, struct failure *failure)
@@ -98,7 +89,6 @@ static void add_failure(struct why *why, const struct record *record, struct fai
 static bool read_records(struct why *why, u64 until, struct now now)
 {
 	struct failure *failure;
-	enum message_kind kind;
 	struct record record;
 	bool any = false;
 	char *text;
@@ -112,9 +102,9 @@ static bool read_records(struct why *why, u64 until, struct now now)
 			continue;
 		}
 
-		text = message_read(&record, &kind);
+		text = netlink_message_read(&record);
 		if (text)
-			add_message(why, &record, kind, text);
+			add_netlink(why, text);
 		else if (why->full)
 			trees_add(&why->trace, &record);
 	}

@@ -85,7 +85,7 @@ void why_set_up(struct why *why)
 	/* A pid filter would hook every task switch. */
 	if (!why->light || !target_is_machine())
 		target_follow(why->instance);
-	messages_enable(why->instance, &why->trace);
+	netlink_messages_enable(why->instance, &why->trace);
 	instance_set_tracer(why->instance, "failure");
 	reader_start(why->instance, &why->trace);
 }

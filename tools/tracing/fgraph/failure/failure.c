@@ -66,6 +66,24 @@ void failure_add_argument(struct failure *failure, const char *bytes, size_t siz
 	free(escaped);
 }
 
+/* Takes ownership of @line, which is printable. */
+void failure_add_logged(struct failure *failure, char *line)
+{
+	if (strings_have(&failure->logged, line))
+		free(line);
+	else
+		strings_add(&failure->logged, line);
+}
+
+/* What netlink has said, as a row of a finding has it */
+char *netlink_words(const char *message)
+{
+	char *text = printable(message, SIZE_MAX), *line = format(NETLINK_PREFIX "%s", text);
+
+	free(text);
+	return line;
+}
+
 /* Call this after the last argument. */
 void failure_complete(struct failure *failure)
 {
@@ -78,6 +96,9 @@ void failure_complete(struct failure *failure)
 		failure->call = format("%s", failure->title ?: "?");
 		return;
 	}
+
+	if (failure->kind == FAILURE_NETLINK && failure->message && *failure->message)
+		failure_add_logged(failure, netlink_words(failure->message));
 
 	/* A stream would cost more than all the rest of reading a failure. */
 	size = strlen(failure->name) + sizeof("()");

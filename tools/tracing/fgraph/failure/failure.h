@@ -136,6 +136,9 @@ struct failure *failure_new(enum failure_kind kind, int pid);
 struct failure *failure_get(struct failure *failure);
 void failure_put(struct failure *failure);
 void failure_add_argument(struct failure *failure, const char *bytes, size_t size);
+#define NETLINK_PREFIX	"netlink: "
+void failure_add_logged(struct failure *failure, char *line);
+char *netlink_words(const char *message);
 void failure_complete(struct failure *failure);
 bool failure_is_call(const struct failure *failure);
 bool failure_is_note(const struct failure *failure);
@@ -172,22 +175,12 @@ char *argument_path(const char *escaped);
 bool arguments_hold(const struct failure *failure, const char *path);
 
 /* context.c */
-#define NETLINK_PREFIX	"netlink: "
 
-enum message_kind { MESSAGE_PRINTK, MESSAGE_NETLINK, MESSAGE_MOUNT };
-
-/**
- * struct context - the notes and messages that wait for their task's next failure
- * @log_has: if not NULL, says whether a text is within one line of the kernel's log
- * @tasks: private
- */
+/* The latest %FAILURE_NOTE_PATH of each task, which waits for its next failure */
 struct context {
-	bool			(*log_has)(const char *text);
-	struct task_context	*tasks;
+	struct failure	**walks;
 };
 
-void context_add_message(struct context *context, int pid, u64 time, enum message_kind kind,
-			 const char *text);
 void context_add_walk(struct context *context, struct failure *note);
 void context_apply(struct context *context, struct failure *failure);
 void context_free(struct context *context);

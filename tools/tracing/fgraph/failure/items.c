@@ -72,6 +72,12 @@ static void read_fact(struct failure *failure, const char *at, size_t size)
 	fact = &failure->facts[failure->nr_facts++];
 	fact->label = next_string(&at, end);
 	fact->text = next_string(&at, end);
+	if (strcmp(fact->label, FAILURE_LABEL_LOGGED))
+		return;
+
+	failure_add_logged(failure, fact->text);
+	free(fact->label);
+	failure->nr_facts--;
 }
 
 static void read_walk(struct trace *trace, struct walk *walk, const u8 *bytes, size_t size)

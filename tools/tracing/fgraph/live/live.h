@@ -66,10 +66,9 @@ struct now reader_now(struct instance *instance);
 /* lines.c */
 bool instance_read_lines(struct instance *instance, void (*take)(char *line));
 
-/* messages.c */
-void messages_enable(struct instance *instance, struct trace *trace);
-char *message_read(const struct record *record, enum message_kind *kind);
-bool kernel_log_has(const char *text);
+/* netlink.c */
+void netlink_messages_enable(struct instance *instance, struct trace *trace);
+char *netlink_message_read(const struct record *record);
 
 /* cgroup.c. Those that return a path leave it to the caller to free. */
 char *cgroup_tidy_path(const char *path);

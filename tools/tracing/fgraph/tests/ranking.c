@@ -127,9 +127,8 @@ TEST(netlink_gives_the_words)
 	struct failure *failure = make_failure(EINVAL, "sendmsg;3");
 
 	failure->kind = FAILURE_NETLINK;
-	failure->message = format("mtu less than device minimum");
+	failure_add_logged(failure, netlink_words("mtu less than device minimum"));
 	add_failure(failure);
-	context_add_message(&script.context, script.pid, script.time, MESSAGE_PRINTK, "noise");
 	fails(EPERM, "setuid;0");
 	says("Error: mtu less than device minimum.\n");
 	EXPECT_TEXT(shown(2), "setuid, sendmsg");

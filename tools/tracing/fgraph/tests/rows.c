@@ -231,29 +231,13 @@ TEST(path_rows_that_say_nothing)
 	EXPECT(!path_row(ENOENT, "chroot;'/a/b'"));
 }
 
-static bool log_has(const char *text)
-{
-	return strstr("<3>bad option: size, giving up\n<3>second line\n", text);
-}
-
-static void logs(enum message_kind kind, const char *text)
-{
-	context_add_message(&script.context, script.pid, script.time, kind, text);
-}
-
 TEST(logged_rows)
 {
-	struct failure *failure;
+	struct failure *failure = make_failure(EINVAL, "mount");
 
-	script.context.log_has = log_has;
-	logs(MESSAGE_PRINTK, "in an earlier call");
-	script.time++;
-	logs(MESSAGE_PRINTK, "bad option: ");
-	logs(MESSAGE_PRINTK, "size");
-	logs(MESSAGE_PRINTK, ", giving up");
-	logs(MESSAGE_PRINTK, "second line");
-	failure = make_failure(EINVAL, "mount");
-	context_apply(&script.context, failure);
+	failure_add_logged(failure, format("bad option: size, giving up"));
+	failure_add_logged(failure, format("second line"));
+	failure_add_logged(failure, format("second line"));
 	EXPECT(strstr(printed(failure, finding_print),
 		      "unknown\n  logged  bad option: size, giving up\n          second line\n"
 		      "  check"));
