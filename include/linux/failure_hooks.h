@@ -131,7 +131,7 @@ void failure_packet_too_large(const struct net_device *dev, unsigned int mtu, un
 void failure_blocks_reserved(const struct super_block *sb, kuid_t user, s64 wanted, s64 free,
 			     unsigned int cluster_bits);
 void failure_huge_pages_short(struct hstate *pool, long wanted);
-void failure_module_missing(const char *format, const char *name, int status);
+void failure_module_requested(const char *format, const char *name, int status);
 void failure_sysctl_refused(const struct ctl_table *table);
 int sysctl_read_by_name(const char *name, char *text, size_t size);
 

@@ -108,10 +108,10 @@ def count_events(pid, cpu, flags):
     call("perf_event_open", struct.pack("II32xQ16x", 1, 64, flags), pid, cpu, -1, 0)
 
 
-def join_groups():
+def join_groups(on=(127, 0, 0, 1)):
     member = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     for n in range(3):
-        member.setsockopt(0, socket.IP_ADD_MEMBERSHIP, bytes([239, 0, 0, n + 1, 127, 0, 0, 1]))
+        member.setsockopt(0, socket.IP_ADD_MEMBERSHIP, bytes([239, 0, 0, n + 1, *on]))
 
 
 def in_threads(*args):
@@ -248,8 +248,7 @@ by_sysctl("net.ipv4.igmp_max_memberships", 1, join_groups)
 by_sysctl("net.core.somaxconn", 77, fill_backlog)
 by_sysctl("net.ipv4.ip_nonlocal_bind", 0, lambda: udp_socket("10.1.1.1"))
 by_sysctl("net.ipv6.ip_nonlocal_bind", 0, lambda: udp_socket("fd00::1"))
-expect("route to the group",
-       lambda: udp_socket().setsockopt(0, socket.IP_ADD_MEMBERSHIP, bytes([239, 0, 0, 1, 0, 0, 0, 0])))  # fmt: skip
+expect("route to the group", lambda: join_groups(on=(0, 0, 0, 0)))
 expect("SO_SNDBUF", lambda: socket.socketpair(socket.AF_UNIX, socket.SOCK_DGRAM)[0].send(bytes(1 << 23)))
 by_sysctl("kernel.pty.max", 0, os.openpty)
 

@@ -177,6 +177,8 @@ bool syscall_copy_netlink(struct capture *c, struct sock *sk, unsigned long from
 
 /* secrets.c */
 bool syscall_names_secret(const char *name, size_t length);
+#define SYSCALL_MASK	"***"
+bool syscall_has_masked(const struct syscall_data *data);
 void syscall_mask_options(struct capture *c, char separator);
 void syscall_mask_value(struct capture *c, const struct syscall_item *name);
 void syscall_mask_path(struct capture *c);

@@ -14,8 +14,6 @@
 
 #include "capture.h"
 
-#define MASK		"***"
-
 /* In a URL, a user's name of this length is taken for a token. */
 #define MIN_TOKEN	20
 
@@ -61,7 +59,7 @@ bool syscall_names_secret(const char *name, size_t length)
 static size_t mask(struct capture *c, size_t from, size_t to)
 {
 	struct syscall_item *item = c->last;
-	size_t rest = item->size - to, end = from + strlen(MASK);
+	size_t rest = item->size - to, end = from + strlen(SYSCALL_MASK);
 	size_t start = c->data->size - item->size;
 
 	if (from == to)
@@ -73,11 +71,23 @@ static size_t mask(struct capture *c, size_t from, size_t to)
 		rest = 0;
 	} else {
 		memmove(item->bytes + end, item->bytes + to, rest);
-		memcpy(item->bytes + from, MASK, strlen(MASK));
+		memcpy(item->bytes + from, SYSCALL_MASK, strlen(SYSCALL_MASK));
 	}
 	item->size = end + rest;
 	c->data->size = start + item->size;
 	return end;
+}
+
+/* Whether anything in @data has been masked, or looks as if it had */
+bool syscall_has_masked(const struct syscall_data *data)
+{
+	unsigned int at;
+
+	for (at = 0; at + strlen(SYSCALL_MASK) <= data->size; at++) {
+		if (!memcmp(data->bytes + at, SYSCALL_MASK, strlen(SYSCALL_MASK)))
+			return true;
+	}
+	return false;
 }
 
 /* Where the first of @stops is from @at on, or the item's size. */

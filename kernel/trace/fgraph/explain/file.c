@@ -114,13 +114,14 @@ static void put_socket(struct seq_buf *words, const struct sock *sk)
 	const char *type = sk->sk_type < ARRAY_SIZE(types) ? types[sk->sk_type] : NULL;
 
 	seq_buf_printf(words, "a %s%ssocket", type ?: "", type ? " " : "");
-	/* Other families have states of their own. */
-	if (sk->sk_family != AF_INET && sk->sk_family != AF_INET6 && sk->sk_family != AF_UNIX)
+	/* Other families have states of their own. A Unix datagram server seems connected. */
+	if (sk->sk_family != AF_INET && sk->sk_family != AF_INET6 &&
+	    (sk->sk_family != AF_UNIX || sk->sk_type == SOCK_DGRAM))
 		return;
 
 	seq_buf_puts(words, state == TCP_LISTEN ? " that listens" :
 		     state == TCP_CLOSE ? " that neither listens nor is connected" :
-		     state == TCP_SYN_SENT ? " that is still connecting" :
+		     state == TCP_SYN_SENT || state == TCP_SYN_RECV ? " that is still connecting" :
 		     state == TCP_ESTABLISHED ? " that is connected" : " that is closing");
 	if (shutdown)
 		seq_buf_printf(words, ", shut down for %s", shutdown == SEND_SHUTDOWN ? "writing" :
@@ -160,6 +161,10 @@ static void note_descriptors(const struct failure *failure)
 	struct seq_buf words;
 	unsigned int arg;
 	struct fd fd;
+
+	/* The number that close() has given up may be another file's by now. */
+	if (!call->name || !strcmp(call->name, "close"))
+		return;
 
 	seq_buf_init(&words, text, sizeof(text));
 	for (arg = 0; arg < call->nr_args; arg++) {

@@ -31,12 +31,10 @@ static void put_ranges(struct seq_buf *words, const struct uid_gid_map *map, con
 		seq_buf_puts(words, ", ...");
 }
 
+/* An id that a caller gives is invalid if its own namespace does not map it. */
 static bool has_met_unmapped_id(const struct error_check *check)
 {
-	return check_has_held(check, "!uid_valid(") || check_has_held(check, "!gid_valid(") ||
-	       check_has_held(check, "!kuid_has_mapping(") ||
-	       check_has_held(check, "!kgid_has_mapping(") ||
-	       check_has_held(check, "!fsuidgid_has_mapping(");
+	return check_has_held(check, "!uid_valid(") || check_has_held(check, "!gid_valid(");
 }
 
 static void explain_ids(const struct failure *failure, const struct error_cause *cause)
@@ -64,4 +62,4 @@ static void explain_ids(const struct failure *failure, const struct error_cause 
 		     ns->ns.inum, seq_buf_used(&words), text);
 }
 
-DEFINE_EXPLAINER(explain_ids, EINVAL, EOVERFLOW, EPERM);
+DEFINE_EXPLAINER(explain_ids, EINVAL);

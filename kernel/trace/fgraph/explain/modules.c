@@ -24,18 +24,29 @@ static void say_nothing(const struct failure_clue *clue, const struct error_caus
 }
 
 /**
- * failure_module_missing - modprobe has not loaded what the kernel asked it for
+ * failure_module_requested - the kernel has asked modprobe for a module
  * @format: that the name was made by
  * @name: a module's, or an alias
  * @status: modprobe's, or a negative errno if it could not be run
  */
-void failure_module_missing(const char *format, const char *name, int status)
+void failure_module_requested(const char *format, const char *name, int status)
 {
 	const struct syscall_watch *watch = &current->syscall_watch;
 	struct failure_clue *clue;
 
-	/* An interface's name is tried on the off chance, in two ways; so are a program's bytes. */
-	if (str_has_prefix(format, "netdev-") || str_has_prefix(format, "binfmt-")) {
+	/* Subsystems try an exact name and then a general one. */
+	if (!status) {
+		if (watch->has_clue && watch->clue.explain == explain_module)
+			failure_drop_clue();
+		return;
+	}
+
+	/*
+	 * An interface's name is tried on the off chance, in two ways; so are a program's bytes, and
+	 * a cipher that a template can make.
+	 */
+	if (str_has_prefix(format, "netdev-") || str_has_prefix(format, "binfmt-") ||
+	    str_has_prefix(format, "crypto-")) {
 		failure_leave_clue(CLUE_OF_UNKNOWN_THING, NULL, say_nothing);
 		return;
 	}

@@ -88,9 +88,10 @@ void failure_mode_refused(const struct inode *inode, kuid_t owner, kgid_t group,
 	clue->permission.mask = mask;
 }
 
-static const char *rule_of(const struct error_check *check)
+static const char *rule_of(const struct error_check *check, bool is_owner)
 {
-	if (strstr(check->text, "inode_owner_or_capable("))
+	if (strstr(check->text, "inode_owner_or_capable(") ||
+	    (!is_owner && strstr(check->text, "chgrp_ok(")))
 		return "only the owner may do this";
 	if (strstr(check->text, "chown_ok("))
 		return "not even the owner may give a file away";
@@ -108,7 +109,7 @@ static void explain_owner(const struct failure_clue *clue, const struct error_ca
 		return;
 
 	for_each_check(check, cause)
-		rule = rule ?: rule_of(check);
+		rule = rule ?: rule_of(check, clue->permission.owner == clue->permission.user);
 	if (clue->permission.is_unmapped && explain_caller_is_root() && rule)
 		rule = "though root, its user namespace does not map the owner or the group";
 	if (rule)

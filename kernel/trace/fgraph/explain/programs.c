@@ -32,11 +32,15 @@ static const char *machine_name(unsigned int machine)
 /* The type and the machine have the same places in the headers of 32 and of 64 bits. */
 static void note_elf(const char *name, const struct elf32_hdr *header)
 {
-	if (header->e_machine != ELF_ARCH)
+	bool is_compat = IS_ENABLED(CONFIG_COMPAT) &&
+			 (header->e_machine == EM_386 ? ELF_ARCH == EM_X86_64 :
+			  header->e_machine == EM_ARM && ELF_ARCH == EM_AARCH64);
+
+	if (header->e_type == ET_REL || header->e_type == ET_CORE)
+		failure_note(-ENOEXEC, "format", "%s is an ELF file, but no program", name);
+	else if (header->e_machine != ELF_ARCH && !is_compat)
 		failure_note(-ENOEXEC, "format", "%s is a program for %s, and this machine is %s",
 			     name, machine_name(header->e_machine), machine_name(ELF_ARCH));
-	else if (header->e_type != ET_EXEC && header->e_type != ET_DYN)
-		failure_note(-ENOEXEC, "format", "%s is an ELF file, but no program", name);
 }
 
 /**

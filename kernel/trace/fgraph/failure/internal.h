@@ -233,6 +233,7 @@ void failure_note_stderr(const struct failure_call *call, bool is_vector, size_t
 
 /* log.c */
 extern struct failure_finder failure_log_finder;
+void failure_forget_log(void);
 bool failure_add_log(struct failure_scratch *scratch, const struct failure *failure);
 
 /* items.c. An item's writer sets its size, and moves the end of @items past its bytes. */

@@ -446,9 +446,10 @@ static unsigned int add_failure(struct failure_scratch *scratch, const struct fa
 		add_checks(s, cause);
 	}
 	if (!failure->is_foreign && failure_has_call(failure)) {
+		/* The facts come first, since the log's lines could take all the room. */
+		failure_add_notes(s, failure->error, wording->folded);
 		is_explained |= failure_add_log(scratch, failure) ||
 				failure_has_reason_noted(failure->error);
-		failure_add_notes(s, failure->error, wording->folded);
 	}
 	/* Words that were written for the user say more than those for the source's reader. */
 	if (cause && !(cause->flags & FAILURE_UNSURE) && !is_explained)

@@ -72,7 +72,7 @@ static void continue_line(struct failure_cpu *cpu, const char *text, size_t leng
 	struct note_slot *slot;
 	u32 number;
 
-	if (!watch->keeps_last_line)
+	if (!watch->keeps_last_line || !watch->nr_lines)
 		return;
 
 	/* Only its own CPU may write to a slot. */
@@ -175,33 +175,66 @@ static bool fetch_line(struct capture *capture, u32 number)
 	return !read_seqcount_retry(&slot->seq, seq);
 }
 
-static bool is_message_of(const struct failure *failure, const struct syscall_item *line)
+/* A request's own reason is its message. Any other is that of another request in the call. */
+static bool is_for_other_request(const struct failure *failure, const struct syscall_item *line)
 {
-	size_t start = strlen(NETLINK_PREFIX);
+	return failure->kind == FAILURE_NETLINK && line->size >= strlen(NETLINK_PREFIX) &&
+	       !memcmp(line->bytes, NETLINK_PREFIX, strlen(NETLINK_PREFIX));
+}
 
-	return failure->message && line->size == start + strlen(failure->message) &&
-	       !memcmp(line->bytes + start, failure->message, line->size - start);
+static bool was_given_secret(struct syscall_data *copies, const struct failure *failure)
+{
+	if (!failure->args)
+		return false;
+
+	syscall_capture(copies, &syscall_abis[failure->call.abi],
+			&syscall_table[failure->call.index], failure->args, 0, CAPTURE_NO_SECRETS);
+	return syscall_has_masked(copies);
+}
+
+/* The kernel quotes a value that it does not understand, with no name that would mark a secret. */
+static int length_before_quote(const struct syscall_item *line)
+{
+	int length = 0;
+
+	while (length < line->size && !strchr("\"'`", line->bytes[length]))
+		length++;
+	return length;
 }
 
 /* Adds the current call's lines to the record in @scratch. Returns whether it has any. */
 bool failure_add_log(struct failure_scratch *scratch, const struct failure *failure)
 {
 	const struct syscall_watch *watch = &current->syscall_watch;
+	bool has_secret = watch->nr_lines && was_given_secret(&scratch->copies, failure);
 	struct capture capture = { .data = &scratch->copies };
 	unsigned int n, left_out = watch->lines_left_out;
+	int length;
 
 	for (n = 0; n < watch->nr_lines; n++) {
 		if (!fetch_line(&capture, watch->lines[n])) {
 			left_out++;
-		} else if (!is_message_of(failure, capture.last)) {
-			/* A filesystem can repeat an option that it does not know. */
+		} else if (!is_for_other_request(failure, capture.last)) {
 			syscall_mask_options(&capture, '\0');
-			failure_add_fact(&scratch->items, FAILURE_LABEL_LOGGED, "%.*s",
-					 capture.last->size, capture.last->bytes);
+			length = has_secret ? length_before_quote(capture.last) : capture.last->size;
+			failure_add_fact(&scratch->items, FAILURE_LABEL_LOGGED, "%.*s%s", length,
+					 capture.last->bytes,
+					 length < capture.last->size ? SYSCALL_MASK : "");
 		}
 	}
 	if (left_out)
 		failure_add_fact(&scratch->items, FAILURE_LABEL_LOGGED, "(and %s%u more)",
 				 watch->lines_left_out == U8_MAX ? "at least " : "", left_out);
 	return watch->nr_lines;
+}
+
+/* What the current call has logged so far explains none of its later failures. */
+void failure_forget_log(void)
+{
+	struct syscall_watch *watch = &current->syscall_watch;
+
+	watch->keeps_last_line = false;
+	watch->nr_lines = 0;
+	watch->mild_lines = 0;
+	watch->lines_left_out = 0;
 }

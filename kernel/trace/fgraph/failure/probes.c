@@ -59,6 +59,7 @@ void failure_report_netlink(int error, const struct netlink_ext_ack *extack)
 	failure_report(&failure);
 	/* The call may hold more requests, which the facts of this one do not explain. */
 	current->syscall_watch.nr_notes = 0;
+	failure_forget_log();
 }
 
 union peer_address {
