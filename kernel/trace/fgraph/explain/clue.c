@@ -6,7 +6,7 @@
 
 /**
  * failure_leave_clue - replace the clue of the current task's system call
- * @error: the errno, negative, that it explains; explain_clue() has to be registered for it
+ * @error: the errno, negative, that it explains; or %CLUE_OF_UNKNOWN_THING
  * @object: for &failure_clue.object
  * @explain: is called if the call fails with @error, and gets a record
  *
@@ -39,9 +39,6 @@ static void explain_clue(const struct failure *failure, const struct error_cause
 {
 	struct failure_clue *clue = &current->syscall_watch.clue;
 
-	if (!current->syscall_watch.has_clue)
-		return;
-
 	/* One call can send several netlink requests, and a clue is only for the first to fail. */
 	failure_drop_clue();
 	if (clue->error == CLUE_OF_UNKNOWN_THING &&
@@ -51,5 +48,11 @@ static void explain_clue(const struct failure *failure, const struct error_cause
 		clue->explain(clue, cause);
 }
 
-DEFINE_EXPLAINER(explain_clue, EACCES, EADDRINUSE, EAGAIN, EBUSY, EDEADLK, EPERM, ETXTBSY,
-		 UNKNOWN_THING);
+static struct failure_explainer clue_explainer = { .explain = explain_clue };
+
+static int __init clue_explainer_init(void)
+{
+	failure_add_explainer(&clue_explainer);
+	return 0;
+}
+core_initcall(clue_explainer_init);

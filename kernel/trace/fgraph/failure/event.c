@@ -44,7 +44,7 @@ void __init failure_add_explainer(struct failure_explainer *explainer)
 	const u16 *error;
 
 	list_add_tail(&explainer->node, &explainers);
-	for (error = explainer->errors; *error; error++)
+	for (error = explainer->errors; error && *error; error++)
 		__set_bit(*error, explained_errors);
 }
 
@@ -103,7 +103,8 @@ static noinline void ask_explainers(const struct failure *failure, unsigned long
 	paused = error_trail_pause();
 	tracer_show_calls(*guard);
 	list_for_each_entry(explainer, &explainers, node) {
-		if (errno_is_among(failure->error, explainer->errors))
+		if (explainer->errors ? errno_is_among(failure->error, explainer->errors) :
+					current->syscall_watch.has_clue)
 			explainer->explain(failure, has_cause ? &cause : NULL);
 	}
 	*guard = tracer_hide_calls();
@@ -123,7 +124,8 @@ static void deliver(const struct failure *failure, unsigned long takers, unsigne
 	int reader;
 
 	if ((failure->kind != FAILURE_CALL && failure->kind != FAILURE_NETLINK) ||
-	    (failure->flags & FAILURE_ROUTINE) || !test_bit(-failure->error, explained_errors)) {
+	    (failure->flags & FAILURE_ROUTINE) ||
+	    !(test_bit(-failure->error, explained_errors) || current->syscall_watch.has_clue)) {
 		hand_over(failure, takers);
 		return;
 	}

@@ -144,7 +144,8 @@ struct failure_tally {
  *	@cause is NULL if no check is known. It must not sleep: preemption is on, but not where
  *	the tracepoints stand in for the hooks. netlink's caller may hold mutexes. It must never
  *	wait for a lock that a stalled task could hold.
- * @errors: the errnos, positive, that it is called for; a 0 ends them
+ * @errors: the errnos, positive, that it is called for; a 0 ends them. If this is NULL, it is
+ *	called for any errno, but only if the task has a clue.
  * @node: private
  */
 struct failure_explainer {

@@ -79,6 +79,18 @@ void slow_on_stall_socket(void *data, struct socket *sock, bool sends)
 	WRITE_ONCE(run->questions[inode & COUNT_MASK], (inode & ~COUNT_MASK) | count);
 }
 
+/* A question from before the tracing still shows if it is unread, or if nothing has ever come. */
+static bool may_be_owed_answer(struct slow_run *run, struct socket *socket)
+{
+	struct sock *sk = socket->sk;
+
+	if (sk_is_tcp(sk) || open_questions(run, file_inode(socket->file)->i_ino))
+		return true;
+	if (sk->sk_family == AF_UNIX)
+		return sk_wmem_alloc_get(sk);
+	return sk->sk_protocol == IPPROTO_UDP && sk->sk_dport && READ_ONCE(sk->sk_incoming_cpu) < 0;
+}
+
 /* A connection that was accepted shares its listener's address, and a socketpair() has none. */
 static bool is_unix_client(struct sock *sk)
 {
@@ -174,8 +186,7 @@ static u32 name_peer(struct slow_run *run, int fd, char *peer)
 	bool has_peer = false;
 	u32 flags;
 
-	if (sk && sk->sk_state != TCP_LISTEN &&
-	    (sk_is_tcp(sk) || open_questions(run, file_inode(fd_file(file))->i_ino))) {
+	if (sk && sk->sk_state != TCP_LISTEN && may_be_owed_answer(run, socket)) {
 		if (sk->sk_family == AF_UNIX)
 			has_peer = is_unix_client(sk) && name_unix_peer(sk, peer);
 		else if (sk->sk_family == AF_INET || sk->sk_family == AF_INET6)
