@@ -205,7 +205,12 @@ void syscall_mask_path(struct capture *c)
 {
 	const struct syscall_item *item = newest_text(c);
 
-	if (item && (has_at(item, 0, "//") || strnstr(item->bytes, "://", item->size)))
+	if (!item)
+		return;
+
+	/* Few paths have a colon, and strnstr() is slow. */
+	if (has_at(item, 0, "//") ||
+	    (memchr(item->bytes, ':', item->size) && strnstr(item->bytes, "://", item->size)))
 		syscall_mask_options(c, '\0');
 }
 

@@ -119,6 +119,14 @@ bool error_site_refuses_capability(const struct error_site *site)
 	return site->error == EPERM && str_has_prefix(site_function(site)->name, "cap_capable");
 }
 
+/* Every decision asks this, and strstr() would call memcmp() for each letter. */
+static bool is_about_capability(const char *text)
+{
+	while (*text && (*text != 'c' || !str_has_prefix(text, "capab")))
+		text++;
+	return *text;
+}
+
 /* Whether @steps, which go into a test for a capability, have found only that it is lacking. */
 static bool only_lacks_capability(const struct error_steps *steps)
 {
@@ -157,7 +165,7 @@ void error_steps_find(struct error_trail *trail, struct error_decision *decision
 		      (site->flags & (ERROR_SITE_CALLEE_TRUE | ERROR_SITE_CALLEE_FALSE))))
 			break;
 
-		if (!is_named && strstr(callee, "capab") && strstr(site->strings, "capab")) {
+		if (!is_named && is_about_capability(callee) && is_about_capability(site->strings)) {
 			is_named = strstr(site->strings, "CAP_");
 			if (is_named || !to_capability.count)
 				to_capability = *steps;
