@@ -32,8 +32,11 @@ void failure_drop_clue(void)
 	current->syscall_watch.has_clue = false;
 }
 
-#define UNKNOWN_THING	EAFNOSUPPORT, EINVAL, ENODEV, ENOENT, ENOPROTOOPT, ENXIO, EOPNOTSUPP, \
-			EPROTONOSUPPORT, EPROTOTYPE, ESOCKTNOSUPPORT
+/* The errnos by which subsystems say that they know of no such thing */
+static const u16 unknown_thing[] = {
+	EAFNOSUPPORT, EINVAL, ENODEV, ENOENT, ENOPROTOOPT, ENXIO, EOPNOTSUPP, EPROTONOSUPPORT,
+	EPROTOTYPE, ESOCKTNOSUPPORT, 0
+};
 
 static void explain_clue(const struct failure *failure, const struct error_cause *cause)
 {
@@ -41,8 +44,7 @@ static void explain_clue(const struct failure *failure, const struct error_cause
 
 	/* One call can send several netlink requests, and a clue is only for the first to fail. */
 	failure_drop_clue();
-	if (clue->error == CLUE_OF_UNKNOWN_THING &&
-	    errno_is_among(failure->error, (const u16[]){ UNKNOWN_THING, 0 }))
+	if (clue->error == CLUE_OF_UNKNOWN_THING && errno_is_among(failure->error, unknown_thing))
 		clue->error = failure->error;
 	if (clue->error == failure->error)
 		clue->explain(clue, cause);

@@ -90,7 +90,7 @@ static inline bool in_user_task(void)
 	return in_task() && !(current->flags & (PF_KTHREAD | PF_EXITING));
 }
 
-/* clue.c. In place of a clue's errno, this stands for any by which a thing is said to be unknown. */
+/* clue.c. As a clue's errno, this stands for any that says that a thing is unknown. */
 #define CLUE_OF_UNKNOWN_THING	0
 
 struct failure_clue *failure_leave_clue(int error, const void *object,

@@ -19,11 +19,10 @@
 #include "explain.h"
 
 /* These depend on what the call was made on, whichever check has given them. */
-#define OF_THE_FILE	EBADF, EFBIG, EMLINK, ENOSPC, ENOTCONN, ENOTSOCK, ENOTTY, ENXIO, \
-			EOPNOTSUPP, EPIPE, ESPIPE, EXDEV
-/* These do so only if the check has looked at it. */
-#define OF_ANYTHING	E2BIG, EACCES, EINVAL, EIO, ENAMETOOLONG, ENODEV, ENOPROTOOPT, EPERM, \
-			ERANGE, EUCLEAN
+static const u16 always_of_file[] = {
+	EBADF, EFBIG, EMLINK, ENOSPC, ENOTCONN, ENOTSOCK, ENOTTY, ENXIO, EOPNOTSUPP, EPIPE, ESPIPE,
+	EXDEV, 0
+};
 
 static bool mentions(const struct error_check *check, const char * const *words)
 {
@@ -52,7 +51,7 @@ static bool depends_on_file(int error, const struct error_cause *cause)
 	};
 	const struct error_check *check;
 
-	if (errno_is_among(error, (const u16[]){ OF_THE_FILE, 0 }))
+	if (errno_is_among(error, always_of_file))
 		return true;
 	if (!cause_is_sure(cause))
 		return false;
@@ -177,7 +176,8 @@ static void note_descriptors(const struct failure *failure)
 		fdput(fd);
 	}
 	if (seq_buf_used(&words) && !seq_buf_has_overflowed(&words))
-		failure_note(failure->error, FAILURE_LABEL_FILE, "%.*s", seq_buf_used(&words), text);
+		failure_note(failure->error, FAILURE_LABEL_FILE, "%.*s", seq_buf_used(&words),
+			     text);
 }
 
 /* A routing request says nothing of its socket, and another fact says more than this would. */
@@ -193,7 +193,9 @@ static void explain_file(const struct failure *failure, const struct error_cause
 		note_descriptors(failure);
 }
 
-DEFINE_EXPLAINER(explain_file, OF_THE_FILE, OF_ANYTHING);
+DEFINE_EXPLAINER(explain_file, E2BIG, EACCES, EBADF, EFBIG, EINVAL, EIO, EMLINK, ENAMETOOLONG,
+		 ENODEV, ENOPROTOOPT, ENOSPC, ENOTCONN, ENOTSOCK, ENOTTY, ENXIO, EOPNOTSUPP, EPERM,
+		 EPIPE, ERANGE, ESPIPE, EUCLEAN, EXDEV);
 
 static noinline void note_mount(int error, struct vfsmount *mnt)
 {

@@ -15,8 +15,8 @@ static void explain_module(const struct failure_clue *clue, const struct error_c
 			     "the type \"%s\" is not in /proc/filesystems, and %s",
 			     name + strlen("fs-"), outcome);
 	else
-		failure_note(clue->error, "module", "the kernel asked for the module \"%s\", and %s",
-			     name, outcome);
+		failure_note(clue->error, "module",
+			     "the kernel asked for the module \"%s\", and %s", name, outcome);
 }
 
 static void say_nothing(const struct failure_clue *clue, const struct error_cause *cause)
@@ -42,8 +42,8 @@ void failure_module_requested(const char *format, const char *name, int status)
 	}
 
 	/*
-	 * An interface's name is tried on the off chance, in two ways; so are a program's bytes, and
-	 * a cipher that a template can make.
+	 * An interface's name is tried on the off chance, in two ways; so are a program's bytes,
+	 * and a cipher that a template can make.
 	 */
 	if (str_has_prefix(format, "netdev-") || str_has_prefix(format, "binfmt-") ||
 	    str_has_prefix(format, "crypto-")) {

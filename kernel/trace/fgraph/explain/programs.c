@@ -33,8 +33,8 @@ static const char *machine_name(unsigned int machine)
 static void note_elf(const char *name, const struct elf32_hdr *header)
 {
 	bool is_compat = IS_ENABLED(CONFIG_COMPAT) &&
-			 (header->e_machine == EM_386 ? ELF_ARCH == EM_X86_64 :
-			  header->e_machine == EM_ARM && ELF_ARCH == EM_AARCH64);
+			 (header->e_machine == EM_386 ? IS_ENABLED(CONFIG_X86) :
+			  header->e_machine == EM_ARM && IS_ENABLED(CONFIG_ARM64));
 
 	if (header->e_type == ET_REL || header->e_type == ET_CORE)
 		failure_note(-ENOEXEC, "format", "%s is an ELF file, but no program", name);

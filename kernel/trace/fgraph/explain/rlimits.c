@@ -78,7 +78,7 @@ void explain_rlimit(int error, unsigned int resource)
 			 __kuid_val(current_uid()),
 			 get_rlimit_value(current_ucounts(), UCOUNT_RLIMIT_SIGPENDING));
 	if (error == -ETOOMANYREFS)
-		strscpy(usage, "; it also bounds the descriptors that are sent and not yet received",
+		strscpy(usage, "; it also bounds descriptors that are sent and not yet received",
 			sizeof(usage));
 
 	name = limits[resource].name;

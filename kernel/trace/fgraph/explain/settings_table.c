@@ -138,7 +138,8 @@ static void note_threads(const struct failure *failure)
 #define POLICY(name, ...)	.label = "policy", .sysctl = name, __VA_ARGS__
 #define RULE(text)		.label = "policy", .remark = text
 #define SEMAPHORES(which)	LIMIT("kernel.sem", "; it is the " which " number")
-#define SWAP_FILE		.label = "holder", .remark = "the file is in use as swap space; see swapoff"
+#define SWAP_FILE \
+	.label = "holder", .remark = "the file is in use as swap space; see swapoff"
 #define NO_NEW_PRIVS \
 	RULE("a caller without CAP_SYS_ADMIN has to call prctl(PR_SET_NO_NEW_PRIVS) first")
 #define SHUT_DOWN \
@@ -165,12 +166,14 @@ const struct setting explain_settings[] = {
 	{ ENOSPC, "ext4_xattr_set_entry", .label = "limit", .remark =
 	  "a file's extended attributes have to fit in its inode and one block; the ext4 feature ea_inode allows larger values"
 	},
-	{ EPERM, "fs/namei.c", "check_sticky(",
-	  RULE("the directory is sticky, so only its owner or the file's may remove or rename the file") },
+	{ EPERM, "fs/namei.c", "check_sticky(", .label = "policy", .remark =
+	  "the directory is sticky, so only its owner or the file's may remove or rename the file"
+	},
 	{ EPERM, "fat_setattr", "options.fs_",
 	  RULE("FAT stores no owners; all files have those of the mount options uid= and gid=") },
-	{ EXDEV, "fs/overlayfs/dir.c", "ovl_can_move(",
-	  RULE("an overlay renames a directory of a lower layer only with redirect_dir=on; mv copies it instead") },
+	{ EXDEV, "fs/overlayfs/dir.c", "ovl_can_move(", .label = "policy", .remark =
+	  "an overlay renames a directory of a lower layer only with redirect_dir=on; mv copies it instead"
+	},
 	{ EACCES, "may_create_in_sticky",
 	  POLICY("fs.protected_regular", " (for a FIFO, fs.protected_fifos counts)") },
 	{ EACCES, "may_follow_link",
@@ -193,20 +196,29 @@ const struct setting explain_settings[] = {
 	{ EBUSY, "rebind_subsystems", "implicit_on_dfl",
 	  RULE("cgroups of version 2 use the controller; see their cgroup.subtree_control") },
 	{ EBUSY, "fs/namespace.c", "== root_mnt", .call = "pivot_root",
-	  RULE("the new root and put_old must not be in the present root's mount; see mount --bind") },
-	{ EINVAL, "do_move_mount", "IS_MNT_SHARED(",
-	  RULE("a mount cannot be moved out of a shared one; see findmnt -o +PROPAGATION, and mount --make-private") },
+	  .label = "policy", .remark =
+	  "the new root and put_old must not be in the present root's mount; see mount --bind"
+	},
+	{ EINVAL, "do_move_mount", "IS_MNT_SHARED(", .label = "policy", .remark =
+	  "a mount cannot be moved out of a shared one; see findmnt -o +PROPAGATION, and mount --make-private"
+	},
 	{ EINVAL, "fs/namespace.c", "IS_MNT_SHARED(", .call = "pivot_root",
-	  RULE("neither the mount of put_old nor one that holds the old or the new root may be shared; see mount --make-rprivate") },
-	{ EPERM, "sysfs_init_fs_context",
-	  RULE("mounting sysfs takes CAP_SYS_ADMIN in the user namespace that owns the caller's network namespace") },
-	{ EPERM, "userns_may_setgroups", "USERNS_SETGROUPS_ALLOWED",
-	  RULE("/proc/PID/setgroups is \"deny\" in the caller's user namespace, which cannot be undone") },
+	  .label = "policy", .remark =
+	  "neither the mount of put_old nor one that holds the old or the new root may be shared; see mount --make-rprivate"
+	},
+	{ EPERM, "sysfs_init_fs_context", .label = "policy", .remark =
+	  "mounting sysfs takes CAP_SYS_ADMIN in the user namespace that owns the caller's network namespace"
+	},
+	{ EPERM, "userns_may_setgroups", "USERNS_SETGROUPS_ALLOWED", .label = "policy", .remark =
+	  "/proc/PID/setgroups is \"deny\" in the caller's user namespace, which cannot be undone"
+	},
 	{ EINVAL, NULL, "!thread_group_empty(current)", .note = note_threads },
-	{ EINVAL, "mntns_install", "fs->users != 1",
-	  RULE("the caller shares its working directory, as threads do; unshare(CLONE_FS) ends that") },
-	{ ENOMEM, NULL, "PIDNS_ADDING",
-	  RULE("the first process of the child's PID namespace has ended, so no other can start there") },
+	{ EINVAL, "mntns_install", "fs->users != 1", .label = "policy", .remark =
+	  "the caller shares its working directory, as threads do; unshare(CLONE_FS) ends that"
+	},
+	{ ENOMEM, NULL, "PIDNS_ADDING", .label = "policy", .remark =
+	  "the first process of the child's PID namespace has ended, so no other can start there"
+	},
 	{ ENODEV, "block/blk-cgroup.c", "bdev_is_partition(",
 	  RULE("the device is a partition, and the io controller takes only whole disks") },
 
@@ -266,15 +278,16 @@ const struct setting explain_settings[] = {
 	},
 	{ EAGAIN, "unix_stream_connect", .held = "unix_recvq_full",
 	  LIMIT("net.core.somaxconn",
-		"; the listener's backlog is full, which is the least of that and of what it gave to listen()") },
+		"; the listener's backlog, the least of that and of what listen() got, is full") },
 	{ EADDRNOTAVAIL, .held = "!inet_addr_valid_or_nonlocal(",
 	  POLICY("net.ipv4.ip_nonlocal_bind",
 		 ", and no interface in the socket's network namespace has the address") },
 	{ EADDRNOTAVAIL, "__inet6_bind", .held = "!ipv6_chk_addr(",
 	  POLICY("net.ipv6.ip_nonlocal_bind",
 		 ", and no interface has the address, or it is still tentative; see ip address") },
-	{ ENODEV, "__ip_mc_join_group", .held = "!in_dev",
-	  RULE("no interface has been found for the group; name one, or add a route to the group") },
+	{ ENODEV, "__ip_mc_join_group", .held = "!in_dev", .label = "policy", .remark =
+	  "no interface has been found for the group; name one, or add a route to the group"
+	},
 	{ ENOBUFS, "netlink_overrun", .label = "limit", .remark =
 	  "messages were lost, since the socket's receive buffer was full; read sooner, or raise SO_RCVBUF"
 	},

@@ -216,7 +216,8 @@ bool failure_add_log(struct failure_scratch *scratch, const struct failure *fail
 			left_out++;
 		} else if (!is_for_other_request(failure, capture.last)) {
 			syscall_mask_options(&capture, '\0');
-			length = has_secret ? length_before_quote(capture.last) : capture.last->size;
+			length = has_secret ? length_before_quote(capture.last) :
+					      capture.last->size;
 			failure_add_fact(&scratch->items, FAILURE_LABEL_LOGGED, "%.*s%s", length,
 					 capture.last->bytes,
 					 length < capture.last->size ? SYSCALL_MASK : "");

@@ -165,7 +165,8 @@ void error_steps_find(struct error_trail *trail, struct error_decision *decision
 		      (site->flags & (ERROR_SITE_CALLEE_TRUE | ERROR_SITE_CALLEE_FALSE))))
 			break;
 
-		if (!is_named && is_about_capability(callee) && is_about_capability(site->strings)) {
+		if (!is_named && is_about_capability(callee) &&
+		    is_about_capability(site->strings)) {
 			is_named = strstr(site->strings, "CAP_");
 			if (is_named || !to_capability.count)
 				to_capability = *steps;

@@ -2,7 +2,7 @@
 /*
  * Runs a guest that counts, and fails a call at each of its exits: kvm-guest EXITS
  *
- * It ends with 0 if the guest has counted right. The guest is x86 code, so elsewhere it ends with 4.
+ * It ends with 0 if the guest has counted right, and with 4 on anything but x86-64.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -42,8 +42,11 @@ static void *add_page(int machine, unsigned int slot, uint64_t address)
 int main(int argc, char **argv)
 {
 	/* It adds 1 to the first word 65,536 times, writes to a port, and begins again. */
-	static const uint8_t code[] = { 0x66, 0xff, 0x06, 0, 0, 0xe2, 0xf9, 0xe6, 0x10, 0xeb, 0xf5 };
-	int machine = must(ioctl(must(open("/dev/kvm", O_RDWR), "/dev/kvm"), KVM_CREATE_VM, 0), "VM");
+	static const uint8_t code[] = {
+		0x66, 0xff, 0x06, 0, 0, 0xe2, 0xf9, 0xe6, 0x10, 0xeb, 0xf5
+	};
+	int kvm = must(open("/dev/kvm", O_RDWR), "/dev/kvm");
+	int machine = must(ioctl(kvm, KVM_CREATE_VM, 0), "making a machine");
 	uint32_t *count = add_page(machine, 0, 0), exits;
 	struct kvm_run *run;
 	int cpu;
@@ -57,7 +60,7 @@ int main(int argc, char **argv)
 	for (exits = 1; exits <= strtoul(argv[1], NULL, 10); exits++) {
 		must(ioctl(cpu, KVM_RUN, 0), "running");
 		if (run->exit_reason != KVM_EXIT_IO || *count != exits << 16)
-			errx(1, "exit %u has reason %u and count %u", exits, run->exit_reason, *count);
+			errx(1, "exit %u: reason %u, count %u", exits, run->exit_reason, *count);
 		ioctl(cpu, _IO(KVMIO, 0xff), 0);
 	}
 	return 0;
