@@ -202,7 +202,7 @@ files_in_diff() {
 
 # The stock files that the patches change.
 patched_files() {
-	all_patches | files_in_diff
+	if [ -n "${UNTESTED:-}" ]; then files_between; else all_patches | files_in_diff; fi
 }
 
 # unreviewed_files STOCK: the files that we replace and that may hold a stable fix that ours lack.
@@ -218,22 +218,6 @@ unreviewed_files() {
 # apply_diff DIR: standard input. Prints why not, if it does not fit.
 apply_diff() {
 	patch -d "$1" -p1 -F0 -N -f -s -r - --no-backup-if-mismatch "${@:2}" 2>&1
-}
-
-# stage_between STOCK OUT NAME: a tree between the bases is like the later in some files, and like
-# the earlier in others. Each file gets this patch's hunks from the first of the two that fits.
-stage_between() {
-	local file base diff why
-
-	for file in $(for_base "$3" | files_in_diff); do
-		why=
-		for base in "$NEWEST_BASE" "${BASES[0]}"; do
-			diff=$(BASE=$base for_base "$3" | awk -v file="a/$file" '/^diff --git/ { on = $3 == file } on')
-			[ -n "$diff" ] || continue
-			! why+=$(apply_diff "$2" --dry-run <<<"$diff") || { apply_diff "$2" <<<"$diff" && continue 2; }
-		done
-		die "patches/$3 does not fit $1/$file: $why"
-	done
 }
 
 # stage STOCK OUT: every file that we add or change, as it will be, into OUT.

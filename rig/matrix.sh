@@ -52,7 +52,7 @@ row_hash() (
 	{
 		echo "$*"
 		row_inputs "$@" | (cd "$ROOT" && xargs -d '\n' sha256sum)
-		for_base series cover-letter cover-letter-answer replaced
+		for_base series cover-letter cover-letter-answer replaced between
 		all_patches
 		"$ROOT/rig/tree/fetch" version
 		# The point release stands for the compilers and QEMU, which a row may have yet to install.

@@ -142,6 +142,7 @@ void failure_format_unknown(const struct linux_binprm *bprm);
 void failure_mode_refused(const struct inode *inode, kuid_t owner, kgid_t group, int mask);
 void failure_owner_refused(kuid_t owner, kgid_t group);
 void failure_landlock_refused(const struct path *path, u64 rights);
+void failure_landlock_port_refused(u16 port, u64 rights);
 void failure_cgroup_program_refused(const struct cgroup_bpf *bpf, int attach_type,
 				    const struct bpf_prog *prog, const void *context, int error);
 void failure_device_list_refused(short type, u32 major, u32 minor, short access);

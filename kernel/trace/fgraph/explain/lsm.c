@@ -78,4 +78,23 @@ void failure_landlock_refused(const struct path *path, u64 rights)
 	failure_note(-EACCES, "policy", "the caller's Landlock rules do not grant %s on %s", list,
 		     explain_path(path, buffer));
 }
+
+/**
+ * failure_landlock_port_refused - the caller's Landlock domain lacks a right to a port
+ * @port: in the host's byte order
+ * @rights: the one LANDLOCK_ACCESS_NET_* that was asked for
+ */
+void failure_landlock_port_refused(u16 port, u64 rights)
+{
+	/* By bit, as above */
+	static const char * const names[] = {
+		"BIND_TCP", "CONNECT_TCP", "BIND_UDP", "CONNECT_SEND_UDP",
+	};
+	unsigned int bit = fls64(rights) - 1;
+
+	if (bit < ARRAY_SIZE(names))
+		failure_note(-EACCES, "policy",
+			     "the caller's Landlock rules do not grant LANDLOCK_ACCESS_NET_%s on port %u",
+			     names[bit], port);
+}
 #endif
