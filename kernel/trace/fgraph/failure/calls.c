@@ -141,10 +141,15 @@ static __always_inline bool is_routine(const struct failure *failure)
 	return failure->error == -EINPROGRESS || failure_is_restart(failure->error);
 }
 
-/* A server has thousands of threads and sockets that do the same, so a process has one kind. */
+/*
+ * A server has thousands of threads and sockets that do the same, so a process has one kind.
+ * The terms are chosen so that the key of an EAGAIN takes few instructions.
+ */
 static __always_inline u64 routine_key(int nr, int error)
 {
-	return failure_mix(failure_task_key(current->group_leader), (u64)nr << 16 | (u16)error);
+	u64 call = (u64)(nr + (error + EAGAIN) * BIT(12)) << 40;
+
+	return (failure_task_key(current->group_leader) + call) * GOLDEN_RATIO_64;
 }
 
 static __always_inline void report(struct failure *failure)
@@ -160,8 +165,6 @@ static __always_inline void report(struct failure *failure)
 	if (is_routine(failure)) {
 		failure->flags = FAILURE_ROUTINE;
 		failure->key = routine_key(failure->call.nr, failure->error);
-	} else if (failure_count_failed_walk(failure)) {
-		return;
 	}
 	failure_report(failure);
 }
@@ -225,11 +228,20 @@ static __always_inline bool count_retry(struct pt_regs *regs)
 	return counted;
 }
 
-void syscall_watch_failed(void)
+static noinline void noted_call_failed(int error)
 {
-	struct pt_regs *regs = current_pt_regs();
+	if (!failure_count_failed_walk(error))
+		call_failed();
+}
 
-	if (syscall_get_return_value(current, regs) != -EAGAIN || !count_retry(regs))
+void syscall_watch_failed(unsigned long result)
+{
+	if (result == -EAGAIN && count_retry(current_pt_regs()))
+		return;
+
+	if (current->syscall_watch.nr_notes)
+		noted_call_failed(result);
+	else
 		call_failed();
 }
 

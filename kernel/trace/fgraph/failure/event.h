@@ -101,7 +101,7 @@ struct failure {
 	void			(*describe)(const struct failure *failure, struct trace_seq *items);
 };
 
-/* Adds @value to a key. Every key has to be the result of this, since its top bits are its hash. */
+/* Adds @value to a key. Every key has to end with this product, since its top bits are its hash. */
 static __always_inline u64 failure_mix(u64 key, u64 value)
 {
 	return (rol64(key, 31) ^ value) * GOLDEN_RATIO_64;

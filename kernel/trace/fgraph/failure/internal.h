@@ -42,6 +42,7 @@
  * @takers: the consumers that want it, a bit for each
  * @id: of the latest record, to which the count belongs
  * @began: ktime_get_boot_fast_ns() when the slot was filled
+ * @flood_key: @key, once no consumer needs more of the kind than its count; otherwise 0
  */
 struct repeat_slot {
 	u64		key;
@@ -52,6 +53,7 @@ struct repeat_slot {
 	unsigned long	takers;
 	u64		id;
 	u64		began;
+	u64		flood_key;
 } __aligned(8 * sizeof(long));
 
 /**
@@ -137,7 +139,7 @@ void failure_flush_finders(int cpu);
 /* repeats.c */
 void failure_repeats_init(void);
 unsigned long failure_fold(struct failure_cpu *cpu, struct failure *failure);
-bool failure_count_failed_walk(struct failure *failure);
+bool failure_count_failed_walk(int error);
 
 static __always_inline struct repeat_slot *kind_slot(struct failure_cpu *cpu, u64 key)
 {
@@ -164,11 +166,11 @@ static __always_inline bool count_flood(u64 key)
 	unsigned long now = jiffies;
 	struct repeat_slot *slot;
 
-	if (unlikely(!cpu || READ_ONCE(failure_plain_consumers)))
+	if (unlikely(!cpu))
 		return false;
 
 	slot = kind_slot(cpu, key);
-	if (unlikely(!slot_holds(slot, key, now) || slot->burst))
+	if (unlikely(slot->flood_key != key || time_after_eq(now, slot->expires)))
 		return false;
 
 	slot_count(cpu, slot, now);
@@ -178,10 +180,10 @@ static __always_inline bool count_flood(u64 key)
 /* Stands for @task as long as it runs the same program in the same cgroups. */
 static __always_inline u64 failure_task_key(const struct task_struct *task)
 {
-	u64 key = task->start_time + (task->self_exec_id << 56);
+	u64 key = task->start_time + task->self_exec_id;
 
 #ifdef CONFIG_CGROUPS
-	key ^= (unsigned long)rcu_access_pointer(task->cgroups);
+	key += (unsigned long)rcu_access_pointer(task->cgroups);
 #endif
 	return key;
 }

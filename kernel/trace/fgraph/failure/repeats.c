@@ -67,7 +67,8 @@ static noinline void fill_slot(struct failure_cpu *cpu, struct repeat_slot *slot
 
 static __always_inline u64 key_of(const struct failure *failure)
 {
-	u64 who = failure->is_foreign ? failure->pid : failure_task_key(current) + current->pid;
+	u64 who = failure->is_foreign ? failure->pid :
+		  failure_task_key(current) + ((u64)current->pid << 40);
 	u64 key = failure_mix(who, (u64)failure->call.nr << 32 | failure->kind << 16 |
 				   (u16)failure->error);
 	int error = failure->decided_as ?: failure->error;
@@ -158,8 +159,7 @@ static __always_inline u64 variant_of(const struct failure *failure, u64 subject
 	return failure_mix(variant, subject);
 }
 
-static __always_inline const struct note_slot *walk_of(struct failure_cpu *cpu,
-						       const struct failure *failure)
+static const struct note_slot *walk_of(struct failure_cpu *cpu, const struct failure *failure)
 {
 	if (!shapes[failure->call.index].path_arg)
 		return NULL;
@@ -181,9 +181,10 @@ static struct pointed_at look_at_arguments(struct failure_cpu *cpu, struct failu
 	return pointed;
 }
 
-static noinline void keep_latest(struct latest_call *latest, const struct failure *failure,
-				 struct pointed_at pointed)
+static void keep_latest(struct failure_cpu *cpu, const struct failure *failure,
+			struct pointed_at pointed)
 {
+	struct latest_call *latest = latest_of(cpu, failure->key);
 	struct syscall_item *item = (void *)latest->copies;
 	const void *bytes = pointed.copies->bytes;
 	size_t size = pointed.copies->size, start = 0;
@@ -212,36 +213,39 @@ static struct repeat_slot *variant_slot(struct failure_cpu *cpu, u64 id)
 	return &cpu->variants[id >> (64 - VARIANT_BITS)];
 }
 
-/* Returns false if @failure is a new variant that is to have a record. It takes no lock. */
-static __always_inline bool count_if_old(struct failure_cpu *cpu, struct repeat_slot *kind,
-					 const struct failure *failure, struct pointed_at pointed)
+enum counted { NOT_COUNTED, COUNTED_AS_VARIANT, COUNTED_AS_KIND };
+
+/* A failure is not counted if it is a new variant that is to have a record. This takes no lock. */
+static __always_inline enum counted count_if_old(struct failure_cpu *cpu, struct repeat_slot *kind,
+						 u64 id, bool has_arguments)
 {
-	struct repeat_slot *variant = variant_slot(cpu, failure->id);
+	struct repeat_slot *variant = variant_slot(cpu, id);
 	unsigned long now = jiffies;
 
 	/* Without arguments, repeats use the burst up too, so failure_count_flood() sets in. */
-	if (slot_holds(variant, failure->id, now) && variant->takers == kind->takers) {
+	if (slot_holds(variant, id, now) && variant->takers == kind->takers) {
 		slot_count(cpu, variant, now);
-		kind->id = kind->id ?: failure->id;
-		kind->burst -= kind->burst && !pointed.copies;
-		return true;
+		kind->id = kind->id ?: id;
+		kind->burst -= kind->burst && !has_arguments;
+		return COUNTED_AS_VARIANT;
 	}
 	if (kind->burst)
-		return false;
+		return NOT_COUNTED;
 
 	slot_count(cpu, kind, now);
-	if (pointed.copies)
-		keep_latest(latest_of(cpu, kind->key), failure, pointed);
-	return true;
+	return COUNTED_AS_KIND;
 }
 
 /* Returns whether @failure is a variant that has not been counted. */
 static bool is_news(struct failure_cpu *cpu, struct repeat_slot *kind, struct failure *failure,
 		    struct pointed_at pointed)
 {
+	enum counted counted = count_if_old(cpu, kind, failure->id, pointed.copies);
 	struct repeat_slot *variant = variant_slot(cpu, failure->id);
 
-	if (count_if_old(cpu, kind, failure, pointed))
+	if (counted == COUNTED_AS_KIND && pointed.copies)
+		keep_latest(cpu, failure, pointed);
+	if (counted)
 		return false;
 
 	kind->burst--;
@@ -281,35 +285,74 @@ unsigned long failure_fold(struct failure_cpu *cpu, struct failure *failure)
 	} else if (takers && !is_news(cpu, kind, failure, pointed)) {
 		takers = 0;
 	}
+	/* A consumer that stops folding has all slots cleared, by an interrupt. */
+	if (!kind->burst && !READ_ONCE(failure_plain_consumers))
+		kind->flood_key = kind->key;
 	local_irq_restore(irqs);
 	return takers;
 }
 
-/*
- * Counts the current task's failed call, if it is a repeat whose path a walk has noted. Those are
- * most failures of builds and of interpreters, and need no copy. Otherwise it has to be reported.
- */
-bool failure_count_failed_walk(struct failure *failure)
+static noinline void keep_latest_walk(struct failure_cpu *cpu, u64 key,
+				      const struct note_slot *walk)
 {
-	struct pointed_at pointed = { };
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	struct failure failure = { .key = key, .args = args };
+
+	if (!failure_current_call(&failure.call))
+		return;
+
+	syscall_current_args(failure.call.abi, true, args);
+	keep_latest(cpu, &failure, (struct pointed_at){ .walk = walk, .copies = &cpu->own.copies });
+}
+
+static __always_inline bool count_walk(struct failure_cpu *cpu, const struct note_slot *walk)
+{
+	unsigned long args[SYSCALL_NR_ARGS] __uninitialized;
+	struct pt_regs *regs = current_pt_regs();
+	/* This never leaves the function, so that the compiler need not clear it. */
+	struct failure failure = {
+		.kind = FAILURE_CALL, .error = walk->error, .decided_here = true, .args = args,
+	};
 	struct repeat_slot *kind;
+	enum counted counted;
+	u64 key;
+
+	failure_set_call(&failure.call, syscall_current_abi(regs), syscall_get_nr(current, regs));
+	if (!shapes[failure.call.index].path_arg)
+		return false;
+
+	key = key_of(&failure);
+	kind = kind_slot(cpu, key);
+	if (!slot_holds(kind, key, jiffies))
+		return false;
+	if (!kind->takers)
+		return true;
+
+	syscall_current_args(failure.call.abi, true, args);
+	counted = count_if_old(cpu, kind, failure_mix(key, variant_of(&failure, walk->hash)), true);
+	if (counted == COUNTED_AS_KIND)
+		keep_latest_walk(cpu, key, walk);
+	return counted;
+}
+
+/*
+ * Counts the current task's call, which has ended with @error, if it is a repeat whose path a walk
+ * has noted. Those are most failures of builds and of interpreters, and need no copy. Otherwise it
+ * has to be reported.
+ */
+bool failure_count_failed_walk(int error)
+{
+	const struct note_slot *walk = NULL;
 	struct failure_cpu *cpu;
-	bool counted = false;
 	unsigned long irqs;
+	bool counted;
 
 	/* Nothing in between takes a lock, so lockdep need not know. */
 	raw_local_irq_save(irqs);
 	cpu = raw_cpu_read(failure_cpus);
 	if (likely(cpu && !READ_ONCE(failure_plain_consumers)))
-		pointed.walk = walk_of(cpu, failure);
-	if (pointed.walk) {
-		pointed.copies = &cpu->own.copies;
-		failure->key = key_of(failure);
-		failure->id = failure_mix(failure->key, variant_of(failure, pointed.walk->hash));
-		kind = kind_slot(cpu, failure->key);
-		counted = slot_holds(kind, failure->key, jiffies) &&
-			  (!kind->takers || count_if_old(cpu, kind, failure, pointed));
-	}
+		walk = failure_noted_walk(cpu, error);
+	counted = walk && count_walk(cpu, walk);
 	raw_local_irq_restore(irqs);
 	return counted;
 }
