@@ -22,7 +22,7 @@ DECLARE_STATIC_KEY_FALSE(syscall_watch_on);
 DECLARE_STATIC_KEY_FALSE(syscall_watch_all);
 
 void syscall_watch_began(void);
-void syscall_watch_failed(unsigned long result);
+void syscall_watch_failed(void);
 void syscall_watch_ended(void);
 void syscall_watch_became_eintr(void);
 
@@ -41,7 +41,7 @@ static __always_inline void syscall_watch_enter(void)
 static __always_inline void syscall_watch_exit(unsigned long result)
 {
 	if (failure_is_watched() && (u32)result >= (u32)-MAX_ERRNO)
-		syscall_watch_failed(result);
+		syscall_watch_failed();
 	if (static_branch_unlikely(&syscall_watch_all))
 		syscall_watch_ended();
 }

@@ -7,12 +7,13 @@
 # only the nearest of them. It then has to have exactly one place, or the tree is refused.
 
 # pick_hunks all-but|only ROWS: filters a diff by rows of a file and a text that a hunk adds.
-# Each hunk is printed with its file's header, and ends with a NUL.
+# An empty text names all of the file's hunks. Each hunk is printed with its file's header, and
+# ends with a NUL.
 pick_hunks() {
 	HOW=$1 ROWS=$2 awk '
 		function flush(   i, named) {
 			for (i = 1; i <= rows; i++)
-				named += file[i] == current && index(added, text[i])
+				named += file[i] == current && (text[i] == "" || index(added, text[i]))
 			if (hunk != "" && (named > 0) == (ENVIRON["HOW"] == "only"))
 				printf "--- a/%s\n+++ b/%s\n%s%c", current, current, hunk, 0
 			hunk = added = ""
@@ -65,7 +66,7 @@ same_change() {
 
 	while read -rd '' hunk; do
 		[ "$(grep '^[-+]' <<<"$hunk")" != "$(grep '^[-+]' <<<"$2")" ] || printf '%s\0' "$hunk"
-	done < <(BASE=${BASES[0]} for_base "$1" | pick_hunks only "$(files_of_hunks <<<"$2") +")
+	done < <(BASE=${BASES[0]} for_base "$1" | pick_hunks only "$(files_of_hunks <<<"$2") ")
 }
 
 # fits_twice DIR FUZZ HUNK: tried with other added lines, which cannot pass for the lines around them.
@@ -99,7 +100,7 @@ stage_between() {
 	for file in $(files_of_hunks <<<"$diff"); do
 		: >"$rejects"
 		# Under one header, patch looks for each hunk by where it has found the one before.
-		pick_hunks only "$file +" <<<"$diff" | tr -d '\0' | sed -E '3,${/^(--- a|\+\+\+ b)\//d}' |
+		pick_hunks only "$file " <<<"$diff" | tr -d '\0' | sed -E '3,${/^(--- a|\+\+\+ b)\//d}' |
 			apply_diff "$2" -r "$rejects" >/dev/null || [ -s "$rejects" ] ||
 			die "patches/$3 cannot be applied to $1/$file"
 		while read -rd '' hunk; do

@@ -228,19 +228,21 @@ static __always_inline bool count_retry(struct pt_regs *regs)
 	return counted;
 }
 
-static noinline void noted_call_failed(int error)
+static noinline void noted_call_failed(void)
 {
-	if (!failure_count_failed_walk(error))
+	if (!failure_count_failed_walk(syscall_get_return_value(current, current_pt_regs())))
 		call_failed();
 }
 
-void syscall_watch_failed(unsigned long result)
+void syscall_watch_failed(void)
 {
-	if (result == -EAGAIN && count_retry(current_pt_regs()))
+	struct pt_regs *regs = current_pt_regs();
+
+	if (syscall_get_return_value(current, regs) == -EAGAIN && count_retry(regs))
 		return;
 
 	if (current->syscall_watch.nr_notes)
-		noted_call_failed(result);
+		noted_call_failed();
 	else
 		call_failed();
 }

@@ -68,7 +68,7 @@ static noinline void fill_slot(struct failure_cpu *cpu, struct repeat_slot *slot
 static __always_inline u64 key_of(const struct failure *failure)
 {
 	u64 who = failure->is_foreign ? failure->pid :
-		  failure_task_key(current) + ((u64)current->pid << 40);
+		  failure_mix(failure_task_key(current), current->pid);
 	u64 key = failure_mix(who, (u64)failure->call.nr << 32 | failure->kind << 16 |
 				   (u16)failure->error);
 	int error = failure->decided_as ?: failure->error;
