@@ -61,7 +61,7 @@ build_command_for_debian_12() {
 	triplet=$("${CROSS}gcc" -dumpmachine)
 	sysroot=$("$ROOT/rig/tree/fetch" libraries "$DEBARCH")
 	PKG_CONFIG_SYSROOT_DIR=$sysroot PKG_CONFIG_LIBDIR=$sysroot/usr/lib/$triplet/pkgconfig \
-		"$ROOT/rig/build/command" "$1" CC="${CROSS}gcc --sysroot=$sysroot" \
+		"$ROOT/rig/build/command" "$1" CC="${CROSS}gcc --sysroot=$sysroot -B$sysroot/usr/lib/$triplet" \
 		LDFLAGS="-Wl,-rpath-link=$sysroot/lib/$triplet:$sysroot/usr/lib/$triplet"
 }
 
