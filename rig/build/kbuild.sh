@@ -13,10 +13,14 @@ need_toolchain() {
 		need "gcc-$version-plugin-dev${CROSS:+-${CROSS%-}}" libgmp-dev libmpc-dev
 }
 
-# BTF does not need the locations of variables, which are slow to compute.
+# The locations of variables are slow to compute, but a pahole after 1.24 leaves functions out of BTF
+# without them.
 kmake() {
+	local flags=
+
+	[ "$(pahole --numeric_version)" -gt 124 ] || flags=-fno-var-tracking
 	make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
-		KCFLAGS=-fno-var-tracking KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig \
+		KCFLAGS="$flags" KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig \
 		${KERNEL_CC:+"CC=$KERNEL_CC"} "$@"
 }
 
