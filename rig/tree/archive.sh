@@ -64,12 +64,18 @@ use_kernel_suites() {
 	touch "$dir/updated"
 }
 
+# The series of Linux that Debian serves, the oldest first.
+served() {
+	use_kernel_suites
+	apt-cache "${APT[@]}" pkgnames linux-source- | cut -d- -f3 | sort -V
+}
+
 # versions PACKAGE: newest first.
 versions() {
 	apt-cache "${APT[@]}" madison "$1" | awk '/Packages$/ { print $3 }' | sort -urV | grep . && return
 	[[ $1 != *-"$NEWEST_BASE" ]] ||
 		die "Debian no longer serves Linux $NEWEST_BASE, as it keeps each release of its backports only until" \
-			"the next. It has $(apt-cache "${APT[@]}" pkgnames linux-source- | cut -d- -f3 | sort -V | xargs)." \
+			"the next. It has $(served | xargs)." \
 			"'make apply LINUX=dir' still takes a $NEWEST_BASE.y tree of your own."
 	die "no suite of Debian serves $1; $CACHE/apt/update.log lists those that did not answer"
 }
