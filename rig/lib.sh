@@ -220,6 +220,9 @@ apply_diff() {
 	patch -d "$1" -p1 -F0 -N -f -s -r - --no-backup-if-mismatch "${@:2}" 2>&1
 }
 
+# shellcheck source=rig/tree/between.sh
+. "$ROOT/rig/tree/between.sh"
+
 # stage STOCK OUT: every file that we add or change, as it will be, into OUT.
 # Fails if a patch does not fit. Writes nothing to STOCK.
 stage() {
