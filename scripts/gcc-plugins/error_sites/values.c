@@ -22,12 +22,22 @@ static bool calls(gimple stmt, const char *name)
 	return callee_name(stmt) && !strcmp(callee_name(stmt), name) && gimple_call_num_args(stmt);
 }
 
-/* The statement that sets @name. NULL for a parameter, or for what is no SSA name. */
+/*
+ * The statement that sets @name. NULL for a parameter, for a variable that the program has not set,
+ * or for what is no SSA name.
+ */
 gimple definition_of(tree name)
 {
+	gimple stmt;
+
 	if (TREE_CODE(name) != SSA_NAME || SSA_NAME_IS_DEFAULT_DEF(name))
 		return NULL;
-	return SSA_NAME_DEF_STMT(name);
+
+	/* The compiler would warn of a marker that used what -ftrivial-auto-var-init has set. */
+	stmt = SSA_NAME_DEF_STMT(name);
+	if (gimple_call_internal_p(stmt, IFN_DEFERRED_INIT) && gimple_call_lhs(stmt) == name)
+		return NULL;
+	return stmt;
 }
 
 /* The operand that @stmt hands on as it is, or with only another type; else NULL. */

@@ -23,3 +23,14 @@ int change(struct thing *thing)
 		return -EPERM;
 	return 0;
 }
+
+/* The compiler cannot tell that the loop runs, and so that the result is ever set. */
+bool is_ready(struct thing *thing)
+{
+	bool ready;
+	int locked;
+
+	for (locked = thing->flags; locked; locked = 0)
+		ready = thing->size > 2;
+	return ready;
+}
