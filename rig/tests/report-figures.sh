@@ -75,13 +75,18 @@ clocks_in_ticks() {
 			--clock x86-tsc --pace 3 && report made.dat --top | grep -E ' 14.000 +79.000 .* \?  read'
 }
 
+# spans_are LIST: jq compares the numbers, since its versions print 1.000 in different ways.
+spans_are() {
+	jq -e --argjson wanted "$1" '[.traceEvents[] | select(.ph == "X") | .ts, .dur] == $wanted' out.json
+}
+
 open_calls_by_another_clock() {
 	local script='0 7 > open; 10 7 > done; 30 7 <'
 
 	made "$script" --clock boot --offset 3600000000000 && report made.dat --perfetto out.json &&
-		[ "$(jq -c '[.traceEvents[] | select(.ph == "X") | .ts, .dur]' out.json)" = '[5000010,20,5000000,30]' ] &&
+		spans_are '[5000010, 20, 5000000, 30]' &&
 		made "$script" --clock x86-tsc --pace 3 && report made.dat --perfetto out.json &&
-		[ "$(jq -c '[.traceEvents[] | select(.ph == "X") | .ts, .dur]' out.json)" = '[5000010,20,5000010,20]' ]
+		spans_are '[5000010, 20, 5000010, 20]'
 }
 
 newer_entries() {
