@@ -248,8 +248,11 @@ static void arguments(struct kunit *test)
 			   "(err=-2 ENOENT, number=768)");
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_wide, regs), wide);
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_big, regs), "(first=0x1fe, ...)");
-	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_hidden, regs), "(...)");
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_gives_int, regs), "()");
+
+	/* A later pahole leaves a function out of BTF if its arguments are in other registers. */
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_hidden, regs),
+			   type_of(site_of(test, kunit_takes_hidden)).proto ? "(...)" : "()");
 }
 
 /**

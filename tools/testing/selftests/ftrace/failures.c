@@ -167,7 +167,7 @@ static void signals(void)
 
 	FAILS("no-process", kill(NO_SUCH_PID, 0), ESRCH,
 	      "kill_pid_info_type kill_pid_info kill_proc_info kill_something_info sys_kill");
-	FAILS("bad-signal", kill(self, 999), EINVAL, "check_kill_permission");
+	FAILS("bad-signal", kill(self, 999), EINVAL, "check_kill_permission group_send_sig_info");
 	FAILS("sigkill", sigaction(SIGKILL, &action, NULL), EINVAL, "do_sigaction");
 	FAILS("small-stack", sigaltstack(&stack, NULL), ENOMEM, "do_sigaltstack");
 }
