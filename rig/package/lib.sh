@@ -9,6 +9,13 @@ export PACKAGE_VERSION=${PACKAGE_VERSION:-1.0+$(date -u +%Y%m%d%H%M)}
 export DEBFULLNAME=${DEBFULLNAME:-fgraph} DEBEMAIL=${DEBEMAIL:-fgraph@invalid}
 umask 022
 
+# libraries_of PROGRAM...: the packages that those link to, as a Depends field lists them
+libraries_of() (
+	mkdir -p "$SCRATCH/debian" && cd "$SCRATCH" || return
+	echo 'Source: fgraph' >debian/control
+	dpkg-shlibdeps -O "$@" | cut -d = -f 2-
+)
+
 # pack DIR NAME ARCHITECTURE DEPENDS SUMMARY DESCRIPTION
 pack() {
 	install -d -m 755 "$1/DEBIAN" && mkdir -p "$DEBS"
