@@ -233,6 +233,7 @@ static void arguments(struct kunit *test)
 {
 	static const unsigned long regs[] = { 0x1fe, 0x300, 1, 2 };
 	const char *wide = IF_64("(first=510, wide=768)", "(first=510, wide=4294968064)");
+	const char *hidden = "(...)";
 
 	if (!TYPED) {
 		KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_small, regs), "()");
@@ -250,9 +251,10 @@ static void arguments(struct kunit *test)
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_big, regs), "(first=0x1fe, ...)");
 	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_gives_int, regs), "()");
 
-	/* A later pahole leaves a function out of BTF if its arguments are in other registers. */
-	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_hidden, regs),
-			   type_of(site_of(test, kunit_takes_hidden)).proto ? "(...)" : "()");
+	/* From 1.25, pahole may leave out a function whose arguments are in other registers. */
+	if (CONFIG_PAHOLE_VERSION >= 125 && !type_of(site_of(test, kunit_takes_hidden)).proto)
+		hidden = "()";
+	KUNIT_EXPECT_STREQ(test, call_text(test, kunit_takes_hidden, regs), hidden);
 }
 
 /**
