@@ -211,10 +211,28 @@ static bool is_one_constant(struct value value, struct origin *origin, bitmap se
 	return true;
 }
 
-static bool enters_loop(edge via)
+/*
+ * Whether @via enters a loop that may change @chosen. A clean-up loop that stands right behind
+ * a label also chooses among the errnos that come to it, but then leaves them alone.
+ */
+static bool enters_changing_loop(edge via, struct value chosen)
 {
-	return via && via->dest->loop_father && via->dest->loop_father->header == via->dest &&
-	       !flow_bb_inside_loop_p(via->dest->loop_father, via->src);
+	loop_p loop = via ? via->dest->loop_father : NULL;
+	gimple phi = definition_of(chosen.name);
+	struct value again;
+	edge_iterator it;
+	edge in;
+
+	if (!loop || loop->header != via->dest || flow_bb_inside_loop_p(loop, via->src))
+		return false;
+
+	FOR_EACH_EDGE(in, it, loop->header->preds) {
+		again = phi_argument(phi, in->dest_idx, chosen.slot);
+		steps_left = MAX_STEPS;
+		if (flow_bb_inside_loop_p(loop, in->src) && follow(&again) != phi)
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -231,7 +249,7 @@ static bool is_preset(struct value value, const struct origin *origin)
 
 /* @via is the edge that has chosen @value, and @last_via the one nearest to its use. */
 static void collect(struct origins *origins, struct value value, edge via, edge last_via,
-		    basic_block block, tree chosen, bitmap seen)
+		    basic_block block, struct value chosen, bitmap seen)
 {
 	struct origin origin = { };
 	auto_bitmap constant_seen;
@@ -240,7 +258,7 @@ static void collect(struct origins *origins, struct value value, edge via, edge 
 
 	steps_left = MAX_STEPS;
 	if (is_one_constant(value, &origin, constant_seen) && origin.constant) {
-		origin.loop_value = enters_loop(via) ? chosen : NULL_TREE;
+		origin.loop_value = enters_changing_loop(via, chosen) ? chosen.name : NULL_TREE;
 		if (via && !origin.loop_value && is_preset(value, &origin)) {
 			via = last_via;
 			block = via->dest;
@@ -254,8 +272,7 @@ static void collect(struct origins *origins, struct value value, edge via, edge 
 			for (i = 0; i < gimple_phi_num_args(stmt); i++) {
 				via = gimple_phi_arg_edge(as_a_gphi(stmt), i);
 				collect(origins, phi_argument(stmt, i, value.slot), via,
-					last_via ?: via,
-					gimple_bb(stmt), value.name, seen);
+					last_via ?: via, gimple_bb(stmt), value, seen);
 			}
 			return;
 		}
@@ -274,7 +291,7 @@ void find_origins(struct origins *origins, struct value value, gimple user)
 	int i = origins->count;
 	auto_bitmap seen;
 
-	collect(origins, value, NULL, NULL, gimple_bb(user), NULL_TREE, seen);
+	collect(origins, value, NULL, NULL, gimple_bb(user), value, seen);
 	for (; i < origins->count; i++) {
 		if (origins->items[i].constant && !origins->items[i].stmt)
 			origins->items[i].stmt = user;

@@ -66,3 +66,41 @@ int preset_in_memory(struct thing *thing)
 out:
 	return err;
 }
+
+int unwind(struct thing *things, int count)
+{
+	int i, err;
+
+	for (i = 0; i < count; i++) {
+		if (things[i].size > 7) {
+			err = -E2BIG;
+			goto undo;
+		}
+	}
+	err = -EBUSY;
+	if (things->flags)
+		goto undo;
+	return 0;
+undo:
+	while (i--)
+		act(i);
+	return err;
+}
+
+int unwind_in_memory(struct thing *thing, int i)
+{
+	int err;
+
+	hook(&err);
+	if (!err)
+		return 0;
+	if (thing->size > 7) {
+		err = -E2BIG;
+		goto undo;
+	}
+	hook(&err);
+undo:
+	while (i--)
+		act(i);
+	return err;
+}
