@@ -83,6 +83,8 @@ static const struct error_site *print_site(const struct error_site *site)
 	printf(": %s%s", site->strings, outcomes[site->outcome]);
 	if (*given)
 		printf(" (given %s)", given);
+	if (site->flags & ERROR_SITE_CONFIRMS)
+		printf(" as a callee said");
 	end = (const void *)(((unsigned long)end + 3) & ~3UL);
 	return site->flags & ERROR_SITE_HAS_DETAILS ? print_details(site, (const void *)end) : end;
 }

@@ -141,18 +141,52 @@ static void note_context(struct site *site, edge taken)
 		describe_context(site, &outer);
 }
 
+/* Whether @taken is taken because a call has returned @error. */
+static bool callee_gave(edge taken, int error)
+{
+	struct test test;
+
+	if (!ends_with(taken->src, GIMPLE_COND))
+		return false;
+	test = test_of_edge(taken);
+	return test.error == error && call_behind(test.value);
+}
+
 /* "ret = check(); if (ret != -EACCES) return ret; if (!capable()) return -EACCES;" */
-static void note_confirmation(struct site *site, edge taken)
+static bool follows_callee_error(edge taken, int error)
 {
 	while ((taken = branch_above(taken->src))) {
-		struct test test;
-
-		if (!ends_with(taken->src, GIMPLE_COND))
-			continue;
-		test = test_of_edge(taken);
-		if (test.error == site->error && call_behind(test.value))
-			site->flags |= ERROR_SITE_CONFIRMS;
+		if (callee_gave(taken, error))
+			return true;
 	}
+	return false;
+}
+
+/* "for (each format) { ret = load(); if (ret != -ENOEXEC) return ret; } return -ENOEXEC;" */
+static bool goes_on_only_after(loop_p loop, int error)
+{
+	basic_block block;
+	edge_iterator it;
+	edge out;
+
+	FOR_EACH_BB_FN(block, cfun) {
+		if (block->loop_father != loop || !loop_exits_from_bb_p(loop, block))
+			continue;
+		FOR_EACH_EDGE(out, it, block->succs) {
+			if (!loop_exit_edge_p(loop, out) && callee_gave(out, error))
+				return true;
+		}
+	}
+	return false;
+}
+
+static void note_confirmation(struct site *site, edge taken)
+{
+	loop_p ended = site->outcome == ERROR_OUTCOME_LOOP_END ? taken->src->loop_father : NULL;
+
+	if (follows_callee_error(taken, site->error) ||
+	    (ended && goes_on_only_after(ended, site->error)))
+		site->flags |= ERROR_SITE_CONFIRMS;
 }
 
 /* The numbers in @site's text that a call has worked out, such as a block size. */

@@ -71,3 +71,39 @@ int arithmetic(int distance)
 {
 	return -distance;
 }
+
+int confirmed(struct thing *thing)
+{
+	int ret = prepare(thing);
+
+	if (ret != -EACCES)
+		return ret;
+	if (!capable(1))
+		return -EACCES;
+	return 0;
+}
+
+int all_decline(struct thing *things, int count)
+{
+	int i, ret;
+
+	for (i = 0; i < count; i++) {
+		if (!things[i].flags)
+			continue;
+		ret = prepare(&things[i]);
+		if (things[i].size || ret != -ENOEXEC)
+			return ret;
+	}
+	return -ENOEXEC;
+}
+
+int none_matches(struct thing *things, int count)
+{
+	int i;
+
+	for (i = 0; i < count; i++) {
+		if (prepare(&things[i]) == -ENODEV)
+			return 0;
+	}
+	return -ENODEV;
+}
