@@ -4,6 +4,7 @@
  */
 #include <linux/errname.h>
 #include <linux/fcntl.h>
+#include <linux/socket.h>
 
 #include "decode.h"
 
@@ -62,6 +63,12 @@ static __always_inline u64 value_of(const struct syscall_abi *abi, enum syscall_
 	}
 }
 
+/* Bluetooth numbers its levels as IP does its protocols, so SOL_L2CAP would read as SOL_TCP. */
+static bool level_has_names(const struct decoder *d, int level)
+{
+	return level == SOL_SOCKET || syscall_socket_family(d) != AF_BLUETOOTH;
+}
+
 void syscall_put_arg(struct decoder *d, const struct syscall *call, const struct syscall_abi *abi,
 		     const unsigned long *regs)
 {
@@ -81,8 +88,13 @@ void syscall_put_arg(struct decoder *d, const struct syscall *call, const struct
 		}
 	} else if (kind == ARG_IOCTL) {
 		syscall_put_request(d->s, *reg, abi->short_pointers);
+	} else if (kind == ARG_SOCK_LEVEL) {
+		syscall_put_value(d->s, level_has_names(d, *reg) ? kind : ARG_INT, (u32)*reg);
 	} else if (kind == ARG_GET_OPTION || kind == ARG_SET_OPTION) {
-		syscall_put_option(d->s, reg[-1], *reg, kind == ARG_GET_OPTION);
+		if (level_has_names(d, reg[-1]))
+			syscall_put_option(d->s, reg[-1], *reg, kind == ARG_GET_OPTION);
+		else
+			syscall_put_value(d->s, ARG_INT, (u32)*reg);
 	} else {
 		syscall_put_value(d->s, kind, value_of(abi, kind, reg));
 	}
