@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Errnos that are no constants: "return errors[status].errno" and "return -error".
+ * Errnos that are no constants: "return errors[status].errno", "return -error", and
+ * "return denial(mask)" with a helper that only picks one.
  *
  * No edge decides these, so the marker follows the statement and the kernel is shown the result.
- * The site is weak, since such an errno has often been decided before and only been translated.
+ * The first two are weak, since such an errno has often been decided before and only translated.
  */
 #include "plugin.h"
 
@@ -81,16 +82,23 @@ static bool negates_errno(gimple stmt)
 	return is_new;
 }
 
+/* The branch that alone leads to the block of @stmt, or NULL. */
+static edge branch_to(gimple stmt)
+{
+	basic_block block = gimple_bb(stmt);
+
+	return single_pred_p(block) && is_branch(single_pred_edge(block)) ?
+	       single_pred_edge(block) : NULL;
+}
+
 /* In "if (in_use(name)) return -error;" a caller has chosen the errno, but the test decides. */
 static void describe_test_before(struct site *site, gimple negation)
 {
-	basic_block block = gimple_bb(negation);
-	edge taken = single_pred_p(block) ? single_pred_edge(block) : NULL;
 	tree error = gimple_assign_rhs1(negation);
+	edge taken = branch_to(negation);
 
 	if (TREE_CODE(error) != SSA_NAME || !SSA_NAME_IS_DEFAULT_DEF(error) || !taken ||
-	    !is_branch(taken) || !ends_with(taken->src, GIMPLE_COND) ||
-	    test_of_edge(taken).value == error)
+	    !ends_with(taken->src, GIMPLE_COND) || test_of_edge(taken).value == error)
 		return;
 
 	describe_edge(site, taken);
@@ -125,6 +133,46 @@ static void mark_lookup(gimple stmt)
 	marker_beside(stmt, true, site, result);
 }
 
+/* Whether @function always fails, though not always with the same errno. */
+static bool only_picks_errno(tree function)
+{
+	struct origins results;
+	bool picks;
+	int i;
+
+	if (!is_helper(function) || !is_signed_word(result_type(function)))
+		return false;
+
+	results = results_of(function, NULL_TREE);
+	picks = results.count > 1;
+	for (i = 0; i < results.count; i++)
+		picks &= errno_of(&results.items[i], true) &&
+			 tree_int_cst_sgn(results.items[i].constant) < 0;
+	free(results.items);
+	return picks;
+}
+
+/* The test that leads to such a helper is the reason, and the kernel adds the helper's to it. */
+static void mark_pick(gimple call)
+{
+	tree result = gimple_call_lhs(call);
+	edge taken = branch_to(call);
+	struct site *site;
+
+	if (!taken || !callee_name(call) || !is_returned(result, 0) ||
+	    SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result) || !only_picks_errno(gimple_call_fndecl(call)))
+		return;
+
+	site = site_new(current_function_decl, ERROR_SITE_ERRNO);
+	/* A test of another errno says nothing that the helper, which translates it, does not. */
+	if (describe_edge(site, taken) || !site->text)
+		return;
+
+	site->inner = NULL;
+	site->flags = ERROR_SITE_ANY_ERRNO | ERROR_SITE_TESTS_VALUE;
+	marker_beside(call, true, site, result);
+}
+
 /* In the current function */
 void mark_lookups(void)
 {
@@ -137,8 +185,12 @@ void mark_lookups(void)
 
 	FOR_EACH_BB_FN(block, cfun) {
 		for (it = gsi_start_bb(block); !gsi_end_p(it); gsi_next(&it)) {
-			if (is_gimple_assign(gsi_stmt(it)) && !stmt_ends_bb_p(gsi_stmt(it)))
-				mark_lookup(gsi_stmt(it));
+			gimple stmt = gsi_stmt(it);
+
+			if (is_gimple_assign(stmt) && !stmt_ends_bb_p(stmt))
+				mark_lookup(stmt);
+			else if (is_gimple_call(stmt) && !stmt_ends_bb_p(stmt))
+				mark_pick(stmt);
 		}
 	}
 }

@@ -28,7 +28,7 @@
  *     comments.c    which finds the comment that goes with it,
  *     variables.c   which chooses the values to show, with names.c and secrets.c, and
  *     settings.c    which finds the sysctls that they may come from
- *   lookups.c     and mark the errnos that come from a table or are negated
+ *   lookups.c     and mark the errnos that come from a table, are negated, or a helper picks
  *   predicates.c  then: the same for the predicates that those edges test
  *   fields.c      and mark the loads and stores of fields that hold errors
  *   markers.c     after inlining: drop the markers that are in forbidden code

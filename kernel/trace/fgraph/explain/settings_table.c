@@ -186,6 +186,8 @@ const struct setting explain_settings[] = {
 	  RULE("there is no such file, and none can be made on this filesystem") },
 	{ EPERM, "xattr_permission", .held = "!S_ISDIR(",
 	  RULE("only a regular file or a directory can have attributes in user.*") },
+	{ EPERM, "xattr_permission", "S_IFMT): default",
+	  RULE("a link, a device or a pipe cannot have attributes in user.*") },
 	{ ENXIO, "tty_open_current_tty", RULE("the caller has no controlling terminal") },
 
 	/* Mounts, namespaces and cgroups */

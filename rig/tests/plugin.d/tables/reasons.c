@@ -107,3 +107,26 @@ int none_matches(struct thing *things, int count)
 	}
 	return -ENODEV;
 }
+
+static int denial(int writing)
+{
+	if (writing)
+		return -EPERM;
+	return -ENOENT;
+}
+
+int helper_picks_errno(struct thing *thing, int writing)
+{
+	if (thing->size > 9)
+		return denial(writing);
+
+	switch (thing->flags) {
+	case 1:
+	case 4:
+		return 0;
+	case 2:
+		return prepare(thing);
+	default:
+		return denial(writing);
+	}
+}
