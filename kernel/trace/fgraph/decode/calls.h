@@ -98,6 +98,9 @@ static __always_inline void syscall_refresh_arguments(struct pt_regs *regs, unsi
 /* A spec for some ABIs only */
 #define CALL_IF_SHORT_REGS	BIT(15)
 
+/* The argument of getsockopt() and setsockopt() that is an ARG_SOCK_LEVEL */
+#define SYSCALL_LEVEL_ARG	1
+
 /* specs.c */
 struct syscall_spec {
 	const char	*name;

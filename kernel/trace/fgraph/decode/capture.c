@@ -324,6 +324,8 @@ void syscall_capture_task(struct syscall_data *data, const struct syscall_abi *a
 
 	if (how & CAPTURE_FD_PATHS)
 		copy_descriptors(&c, call, regs);
+	if (call->args[SYSCALL_LEVEL_ARG] == ARG_SOCK_LEVEL)
+		syscall_note_level(&c, regs[0], regs[SYSCALL_LEVEL_ARG]);
 
 	for (arg = 0; left; arg++) {
 		enum syscall_arg kind = call->args[arg];

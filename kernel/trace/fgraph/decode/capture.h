@@ -170,6 +170,7 @@ void syscall_copy_host_name(struct capture *c, unsigned long from, int length);
 /* capture_file.c */
 struct sock *syscall_file_sock(struct file *file);
 void syscall_copy_fd(struct capture *c, int fd);
+void syscall_note_level(struct capture *c, int fd, int level);
 
 /* capture_netlink.c */
 bool syscall_copy_netlink(struct capture *c, struct sock *sk, unsigned long from,

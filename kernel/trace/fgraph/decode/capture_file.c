@@ -160,6 +160,22 @@ void syscall_copy_fd(struct capture *c, int fd)
 	release_file(held);
 }
 
+/*
+ * Bluetooth numbers its levels as IP does its protocols, so SOL_L2CAP would read as SOL_TCP.
+ * Such a level gets an item, which holds the socket's family.
+ */
+void syscall_note_level(struct capture *c, int fd, int level)
+{
+	struct held_file held = hold_file(c, level == SOL_SOCKET ? -1 : fd);
+	struct sock *sk = held.file ? syscall_file_sock(held.file) : NULL;
+
+	c->arg = SYSCALL_LEVEL_ARG;
+	c->data->limit = SYSCALL_MAX_DATA;
+	if (sk && sk->sk_family == AF_BLUETOOTH)
+		add_u64(c, ITEM_NUMBER, sk->sk_family);
+	release_file(held);
+}
+
 /* Adds what @file is, as the descriptor in @arg. The first item is its path. */
 void syscall_capture_file(struct syscall_data *data, unsigned int arg, struct file *file)
 {

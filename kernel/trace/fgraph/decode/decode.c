@@ -4,7 +4,6 @@
  */
 #include <linux/errname.h>
 #include <linux/fcntl.h>
-#include <linux/socket.h>
 
 #include "decode.h"
 
@@ -63,10 +62,12 @@ static __always_inline u64 value_of(const struct syscall_abi *abi, enum syscall_
 	}
 }
 
-/* Bluetooth numbers its levels as IP does its protocols, so SOL_L2CAP would read as SOL_TCP. */
-static bool level_has_names(const struct decoder *d, int level)
+/* Whether syscall_note_level() has left the level of this call its names */
+static bool level_has_names(const struct decoder *d)
 {
-	return level == SOL_SOCKET || syscall_socket_family(d) != AF_BLUETOOTH;
+	struct decoder level = { .data = d->data, .size = d->size, .arg = SYSCALL_LEVEL_ARG };
+
+	return !syscall_take_item(&level);
 }
 
 void syscall_put_arg(struct decoder *d, const struct syscall *call, const struct syscall_abi *abi,
@@ -89,9 +90,9 @@ void syscall_put_arg(struct decoder *d, const struct syscall *call, const struct
 	} else if (kind == ARG_IOCTL) {
 		syscall_put_request(d->s, *reg, abi->short_pointers);
 	} else if (kind == ARG_SOCK_LEVEL) {
-		syscall_put_value(d->s, level_has_names(d, *reg) ? kind : ARG_INT, (u32)*reg);
+		syscall_put_value(d->s, level_has_names(d) ? kind : ARG_INT, (u32)*reg);
 	} else if (kind == ARG_GET_OPTION || kind == ARG_SET_OPTION) {
-		if (level_has_names(d, reg[-1]))
+		if (level_has_names(d))
 			syscall_put_option(d->s, reg[-1], *reg, kind == ARG_GET_OPTION);
 		else
 			syscall_put_value(d->s, ARG_INT, (u32)*reg);

@@ -57,7 +57,6 @@ void syscall_put_sockaddr(struct decoder *d, const struct syscall_item *item);
 void syscall_put_copy(struct decoder *d, enum syscall_arg kind, unsigned long address);
 
 /* decode_file.c */
-int syscall_socket_family(const struct decoder *d);
 void syscall_put_fd_path(struct decoder *d);
 
 /* decode_netlink.c */

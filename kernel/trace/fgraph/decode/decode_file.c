@@ -74,25 +74,6 @@ static void put_node(struct decoder *d, const struct syscall_device *device, siz
 	put_text(d->s, put_escaped(d, device->name, length, ')') < length ? "...)" : ")");
 }
 
-/* The item after a descriptor's path, or NULL. */
-static const struct syscall_item *take_detail(struct decoder *d)
-{
-	const struct syscall_item *item = syscall_take_item(d);
-
-	return item && (item->flags & ITEM_DETAIL) ? item : NULL;
-}
-
-/* The family of the socket in the call's first argument, or AF_UNSPEC if it was not recorded. */
-int syscall_socket_family(const struct decoder *d)
-{
-	struct decoder first = { .data = d->data, .size = d->size };
-	const struct syscall_item *detail = syscall_take_item(&first) ? take_detail(&first) : NULL;
-
-	if (!detail || detail->bytes[0] != FILE_SOCKET)
-		return AF_UNSPEC;
-	return ((const struct syscall_socket *)detail->bytes)->family;
-}
-
 /* What the descriptor is, if that was recorded. */
 void syscall_put_fd_path(struct decoder *d)
 {
@@ -101,7 +82,9 @@ void syscall_put_fd_path(struct decoder *d)
 	if (!path)
 		return;
 
-	detail = take_detail(d);
+	detail = syscall_take_item(d);
+	if (detail && !(detail->flags & ITEM_DETAIL))
+		detail = NULL;
 	if (detail && detail->bytes[0] == FILE_SOCKET) {
 		put_socket(d, (const void *)detail->bytes, detail->size);
 		return;

@@ -102,6 +102,8 @@ static void __init place_args(struct syscall *call, const struct syscall_abi *ab
 			call->flags |= CALL_HAS_FDS | CALL_DESC;
 		if (kind == ARG_PATH)
 			call->flags |= CALL_FILE;
+		if (kind == ARG_SOCK_LEVEL)
+			call->flags |= CALL_HAS_COPIES;
 		if (kind >= ARG_FIRST_COPIED) {
 			call->flags |= CALL_HAS_COPIES;
 			call->nr_copied++;
