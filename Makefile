@@ -2,7 +2,6 @@
 # The scripts in rig/ do the work, and read ARCH and the rest from the environment.
 
 .PHONY: help demo test test-all shell apply series deb deb-command stable lint bench edit refresh
-export ARCH BASE HALF CONFIG LINUX MODULES OUT SOURCE FORCE ONLY REPLACE_UNKNOWN KVM
 
 help:
 	@echo 'make demo              find the cause of a real EINVAL in a patched kernel'

@@ -14,12 +14,12 @@ need_toolchain() {
 }
 
 # The locations of variables are slow to compute, but a pahole after 1.24 leaves functions out of BTF
-# without them.
+# without them. Kbuild would take the rig's KVM for the folder of KVM's sources.
 kmake() {
 	local flags=
 
 	[ "$(pahole --numeric_version)" -gt 124 ] || flags=-fno-var-tracking
-	make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
+	env -u KVM make -s -C "$TREE" O="$OUT" ARCH="$KARCH" CROSS_COMPILE="$CROSS" -j"$(nproc)" \
 		KCFLAGS="$flags" KBUILD_BUILD_USER=fgraph KBUILD_BUILD_HOST=rig \
 		${KERNEL_CC:+"CC=$KERNEL_CC"} "$@"
 }
