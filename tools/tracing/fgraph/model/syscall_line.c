@@ -100,6 +100,40 @@ bool syscall_next_token(struct syscall_token *token)
 	return false;
 }
 
+/* What follows the string, list or structure that begins at @at, and its dots if it was cut. */
+static const char *after_value(const char *at)
+{
+	unsigned int depth = 0;
+
+	do {
+		depth += *at == '[' || *at == '{';
+		depth -= *at == ']' || *at == '}';
+		at = *at == '"' ? after_closer(at, '"') : at + 1;
+	} while (depth && *at);
+	return at + strspn(at, ".");
+}
+
+/* Whether @repeat begins with the arguments in @first, but for values in place of addresses. */
+bool syscall_args_fill_in(const char *first, const char *repeat)
+{
+	size_t length;
+
+	while (*first) {
+		if (starts_with(first, "0x") && strspn(repeat, "\"[{")) {
+			first += strspn(first, "x0123456789abcdef");
+			repeat = after_value(repeat);
+			continue;
+		}
+
+		length = *first == '"' ? after_closer(first, '"') - first : 1;
+		if (strncmp(first, repeat, length))
+			return false;
+		first += length;
+		repeat += length;
+	}
+	return true;
+}
+
 /*
  * End the text at the first @mark that is outside strings and descriptors' paths, and return
  * what follows that; or NULL. A @mark begins with a space.

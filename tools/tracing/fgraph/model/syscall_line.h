@@ -64,6 +64,7 @@ struct syscall_token {
 };
 
 bool syscall_next_token(struct syscall_token *token);
+bool syscall_args_fill_in(const char *first, const char *repeat);
 bool syscall_line_read(struct syscall_line *line, char *text);
 bool syscall_line_read_loss(const char *text, unsigned int *cpu, u64 *count);
 

@@ -148,20 +148,42 @@ void syscall_text_release(struct syscall_text *text)
 	drop_held(text);
 }
 
-/*
- * The times are compared because a loss is reported only with its CPU's next record. Arguments
- * that are repeated can differ from the first half's, and then both are worth seeing.
- */
+/* The times are compared because a loss is reported only with its CPU's next record. */
+static bool continues(const struct syscall_line *held, const struct syscall_line *line)
+{
+	return held->args && line->resumed && line->pid == held->pid &&
+	       !strcmp(line->name, held->name) &&
+	       (!line->returned || line->time - line->duration <= held->time + STAMP_SLACK);
+}
+
 static bool completes(const struct syscall_line *held, const struct syscall_line *line)
 {
-	return held->args && line->resumed && line->returned &&
-	       line->pid == held->pid && !strcmp(line->name, held->name) &&
-	       line->time - line->duration <= held->time + STAMP_SLACK &&
-	       line->args[0] != ' ' && ends_with(held->args, ")") == !line->args[0];
+	return continues(held, line) && line->returned && line->args[0] != ' ' &&
+	       ends_with(held->args, ")") == !line->args[0];
+}
+
+/*
+ * The kernel repeats the arguments once it can read what it could not at first. If they differ in
+ * another way too, both lines are worth seeing.
+ */
+static bool fills_in(const struct syscall_line *held, const struct syscall_line *line)
+{
+	return continues(held, line) && line->args[0] == ' ' &&
+	       syscall_args_fill_in(held->args, line->args + 1);
 }
 
 void syscall_text_add(struct syscall_text *text, const struct syscall_line *line)
 {
+	if (fills_in(&text->held, line)) {
+		free((char *)text->held.args);
+		text->held.args = format("%s", line->args + 1);
+		if (line->result) {
+			put_line(text, &text->held, "", line);
+			drop_held(text);
+		}
+		return;
+	}
+
 	if (completes(&text->held, line)) {
 		put_line(text, &text->held, line->args, line);
 		drop_held(text);

@@ -80,6 +80,30 @@ TEST(halves_are_joined_unless_a_line_is_between)
 		      "[pid     7] <... fsync resumed>         = 0\n");
 }
 
+TEST(a_repeat_fills_in_what_was_unreadable)
+{
+	kernel_says("sh", 7, 10, "execve(\"/bin/sh\", 0xf220, 0xf240) <unfinished ...>");
+	kernel_says("sh", 7, 20,
+		    "<... execve resumed> (\"/bin/sh\", [\"]\", \"b\"...], 0xf240) <unfinished ...>");
+	kernel_says("sh", 7, 30, "<... execve resumed> = 0 <20.000 us>");
+	kernel_says("sh", 7, 40, "readlink(0x4010,  <unfinished ...>");
+	kernel_says("sh", 7, 50, "<... readlink resumed> (\"/a\"..., \"b\", 9) = 1 <10.000 us>");
+	expect_output("execve(\"/bin/sh\", [\"]\", \"b\"...], 0xf240) = 0\n"
+		      "readlink(\"/a\"..., \"b\", 9)               = 1\n");
+}
+
+TEST(a_repeat_that_has_changed_is_shown_beside_the_first)
+{
+	kernel_says("sh", 7, 10, "link(0x4010, \"old\") <unfinished ...>");
+	kernel_says("sh", 7, 20, "<... link resumed> (\"a\", \"new\") = 0 <10.000 us>");
+	kernel_says("sh", 7, 30, "chdir(\"0x1\") <unfinished ...>");
+	kernel_says("sh", 7, 40, "<... chdir resumed> (\"[]\") = 0 <10.000 us>");
+	expect_output("link(0x4010, \"old\") <unfinished ...>\n"
+		      "<... link resumed> (\"a\", \"new\")         = 0\n"
+		      "chdir(\"0x1\") <unfinished ...>\n"
+		      "<... chdir resumed> (\"[]\")              = 0\n");
+}
+
 TEST(halves_of_two_calls_are_not_joined)
 {
 	kernel_says("sh", 7, 10, "fsync(3) <unfinished ...>");
