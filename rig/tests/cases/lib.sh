@@ -156,6 +156,8 @@ why() {
 			FINDING+=$'\n'$line
 		fi
 	done <<<"$ANSWER"
+	! matches "$ANSWER" '> +failure_[a-z_]+ >|^ +failure_[a-z_]+ >' ||
+		expect "no hook of the tracer's own in a chain" false
 }
 
 # expect WHAT COMMAND...

@@ -10,6 +10,7 @@
 #include <linux/fdtable.h>
 #include <linux/pagemap.h>
 
+#include "../bridge/graph.h"
 #include "../decode/calls.h"
 #include "explain.h"
 
@@ -48,6 +49,18 @@ static struct io_error *slot_of(const struct file_id *id)
 	return &table[hash_ptr(id->mapping, TABLE_BITS)];
 }
 
+/* The block layer's table is an error site, and this use of it is the origin of no failure. */
+static int errno_of(const struct bio *bio)
+{
+	unsigned int guard = tracer_hide_calls();
+	bool paused = error_trail_pause();
+	int error = blk_status_to_errno(bio->bi_status);
+
+	error_trail_resume(paused);
+	tracer_show_calls(guard);
+	return error;
+}
+
 /*
  * By now the bio's iterator may have moved by any amount, but its end is where it was. A clone's
  * vectors are another bio's, and do not give its size. Returns false for one.
@@ -66,7 +79,7 @@ static bool read_bio(struct io_error *io, struct bio *bio)
 	io->end = bio_end_sector(bio);
 	io->start = io->end - (bytes >> SECTOR_SHIFT);
 	io->op = bio_op(bio);
-	io->error = blk_status_to_errno(bio->bi_status);
+	io->error = errno_of(bio);
 	snprintf(io->disk, sizeof(io->disk), "%pg",
 		 bio_flagged(bio, BIO_REMAPPED) ? bdev_whole(bdev) : bdev);
 	return io->start <= io->end;
