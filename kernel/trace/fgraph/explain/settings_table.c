@@ -187,7 +187,7 @@ const struct setting explain_settings[] = {
 	{ EPERM, "xattr_permission", .held = "!S_ISDIR(",
 	  RULE("only a regular file or a directory can have attributes in user.*") },
 	{ EPERM, "xattr_permission", "S_IFMT): default",
-	  RULE("a link, a device or a pipe cannot have attributes in user.*") },
+	  RULE("a symbolic link, a device or a pipe cannot have attributes in user.*") },
 	{ ENXIO, "tty_open_current_tty", RULE("the caller has no controlling terminal") },
 
 	/* Mounts, namespaces and cgroups */
@@ -251,7 +251,7 @@ const struct setting explain_settings[] = {
 	{ ENOMEM, "mm/mlock.c", "capable(CAP_IPC_LOCK)", RLIMIT(MEMLOCK) },
 	{ ENOMEM, "mm/mlock.c", "lock_limit", RLIMIT(MEMLOCK) },
 	{ ENOMEM, "__io_account_mem", "page_limit", RLIMIT(MEMLOCK) },
-	{ EPERM, "cap_capable", .call = "mmap", .note = note_low_address },
+	{ EPERM, "security/commoncap.c", .call = "mmap", .note = note_low_address },
 	{ EPERM, NULL, "can_do_mlock(", RLIMIT(MEMLOCK) },
 	{ EAGAIN, NULL, "mlock_future_", RLIMIT(MEMLOCK) },
 
