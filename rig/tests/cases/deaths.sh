@@ -7,9 +7,11 @@
 DIE=(python3 -S /usr/local/cases/deaths.py)
 ulimit -c 0
 
-# last_death: sets FINDING to the last death in ANSWER.
+# last_death [NAME]: sets FINDING to the last death in ANSWER, or the last of a task of that name.
+# shellcheck disable=SC2120 # the cases give one
 last_death() {
-	FINDING=$(awk '/^[^ ]/ { keep = /-[0-9]+: (killed by|exited with .* after) / }
+	FINDING=$(awk -v name="${1:+^$1}" '
+		/^[^ ]/ { keep = $0 ~ name "-[0-9]+: (killed by|exited with .* after) " }
 		/^[^ ]/ && keep { text = "" } keep { text = text $0 "\n" } END { printf "%s", text }' <<<"$ANSWER")
 }
 
