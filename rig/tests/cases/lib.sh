@@ -73,6 +73,16 @@ new_loop() {
 	at_end "losetup -d $LOOP"
 }
 
+# new_unused_loop SIZE: the same for io.max. A device's writeback stays with the cgroup that first
+# wrote to it, so the next free one is removed (LOOP_CTL_REMOVE) and made anew.
+new_unused_loop() {
+	local free
+
+	free=$(losetup --find)
+	"${PYTHON[@]}" "call('ioctl', os.open('/dev/loop-control', os.O_RDWR), 0x4C81, ${free#/dev/loop})"
+	new_loop "$1"
+}
+
 # new_filesystem DIR SIZE MKFS_COMMAND...: mounts it on the new DIR, and sets LOOP.
 new_filesystem() {
 	new_loop "$2"
