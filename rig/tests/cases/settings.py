@@ -134,6 +134,15 @@ def as_mapped_root(action):
     action()
 
 
+def pivot_to_directory(chroot):
+    call("unshare", 0x20000)
+    call("mount", b"t", b"sticky", b"tmpfs", 0, 0)
+    os.mkdir("sticky/new")
+    if chroot:
+        os.chroot(".")
+    call("pivot_root", b"sticky/new", b"sticky/new")
+
+
 def with_flag(flag, action):
     """The flag is one of chattr's, on a file that has no name."""
     file = new_file()
@@ -194,7 +203,9 @@ expect("swappiness takes whole numbers from 0 up to 200", lambda: put("/proc/sys
 
 expect("only on a file", lambda: call("mount", b"sticky/file", b"sticky", 0, 0x1000, 0))
 expect("present root's mount", lambda: call("pivot_root", b"sticky", b"sticky"))
-expect("not a mount point", lambda: call("umount2", b"sticky", 0))
+expect("new root is not a mount point", lambda: pivot_to_directory(chroot=False))
+expect("caller's root is not a mount point", lambda: pivot_to_directory(chroot=True))
+expect("path is not a mount point", lambda: call("umount2", b"sticky", 0))
 expect("in a chroot", after(lambda: os.chroot("sticky"), lambda: call("unshare", 0x10000000)))
 expect("maps only the user ids 0, and", lambda: as_mapped_root(lambda: os.setuid(5)))
 expect("PR_SET_NO_NEW_PRIVS", lambda: refuse_call(999, 1), user=True)

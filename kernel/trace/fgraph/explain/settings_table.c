@@ -3,7 +3,8 @@
  * The setting or the rule behind a check that does not name it.
  *
  * A check that calls rlimit() needs no entry here. Each entry has a test among the project's
- * cases, which fails if a kernel has moved or reworded the check.
+ * cases, which fails if a kernel has moved or reworded the check. A check that the kernels word
+ * differently has an entry for each wording.
  */
 #include <linux/cgroup.h>
 #include <linux/cred.h>
@@ -144,6 +145,12 @@ static void note_threads(const struct failure *failure)
 	RULE("a caller without CAP_SYS_ADMIN has to call prctl(PR_SET_NO_NEW_PRIVS) first")
 #define SHUT_DOWN \
 	RULE("the filesystem has been shut down, and has to be mounted anew; dmesg says why")
+#define PATH_UNMOUNTED		RULE("the path is not a mount point")
+#define ROOT_UNMOUNTED \
+	RULE("the caller's root is not a mount point, as after a chroot() to a plain directory")
+#define NEW_ROOT_UNMOUNTED \
+	RULE("the new root is not a mount point; mount --bind can put it on itself")
+#define UNPRIVILEGED_BPF	POLICY("kernel.unprivileged_bpf_disabled")
 
 const struct setting explain_settings[] = {
 	/* Files */
@@ -193,8 +200,11 @@ const struct setting explain_settings[] = {
 	/* Mounts, namespaces and cgroups */
 	{ ENOTDIR, "graft_tree",
 	  RULE("a directory can be mounted only on a directory, and a file only on a file") },
-	{ EINVAL, .held = "!path_mounted(&new)", .call = "pivot_root",
-	  RULE("the new root is not a mount point; mount --bind can put it on itself") },
+	{ EINVAL, .held = "!path_mounted(&root)", .call = "pivot_root", ROOT_UNMOUNTED },
+	{ EINVAL, .held = "root.mnt->mnt_root != ", .call = "pivot_root", ROOT_UNMOUNTED },
+	{ EINVAL, .held = "!path_mounted(", .call = "pivot_root", NEW_ROOT_UNMOUNTED },
+	{ EINVAL, .held = "new.mnt->mnt_root != ", .call = "pivot_root", NEW_ROOT_UNMOUNTED },
+	{ EINVAL, "fs/namespace.c", "path->dentry != ", PATH_UNMOUNTED },
 	{ EBUSY, "rebind_subsystems", "implicit_on_dfl",
 	  RULE("cgroups of version 2 use the controller; see their cgroup.subtree_control") },
 	{ EBUSY, "fs/namespace.c", "== root_mnt", .call = "pivot_root",
@@ -239,8 +249,8 @@ const struct setting explain_settings[] = {
 	{ E2BIG, "fs/exec.c", "argmin", .note = note_argument_space },
 	{ E2BIG, "fs/exec.c", "ptr_size", .note = note_argument_space },
 	{ EPERM, "yama_ptrace_access_check", POLICY("kernel.yama.ptrace_scope") },
-	{ EPERM, "kernel/bpf/syscall.c", "sysctl_unprivileged_bpf_disabled",
-	  POLICY("kernel.unprivileged_bpf_disabled") },
+	{ EPERM, "kernel/bpf/syscall.c", "sysctl_unprivileged_bpf_disabled", UNPRIVILEGED_BPF },
+	{ EPERM, "__sys_bpf", .held = "!capable", UNPRIVILEGED_BPF },
 	{ EACCES, "perf_allow_kernel", POLICY("kernel.perf_event_paranoid") },
 	{ EACCES, "perf_allow_cpu", POLICY("kernel.perf_event_paranoid") },
 
@@ -310,7 +320,7 @@ const struct setting explain_settings[] = {
 	  RULE("the caller is in a chroot: its root is not that of its mount namespace") },
 	{ EACCES, .held = "!task_no_new_privs(", NO_NEW_PRIVS },
 	{ EPERM, .held = "!task_no_new_privs(", NO_NEW_PRIVS },
-	{ EINVAL, .held = "!path_mounted(", RULE("the path is not a mount point") },
+	{ EINVAL, .held = "!path_mounted(", PATH_UNMOUNTED },
 	{ EPERM, .held = "bdev_read_only(", RULE("the device is read-only; see blockdev --getro") },
 	{ EROFS, .held = "btrfs_root_readonly(",
 	  RULE("the subvolume is read-only, as snapshots often are; see btrfs property") },
