@@ -7,7 +7,7 @@
 #include <linux/pid_namespace.h>
 
 #include "hang.h"
-#include "user_mutex.h"
+#include "../slow/user_mutex.h"
 
 #define ARG_ADDRESS		0
 #define ARG_OPERATION		1

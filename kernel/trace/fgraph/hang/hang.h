@@ -11,8 +11,6 @@
  *   path.c        from an inode to a path
  *   memory.c      the survey's allocations, table and text
  *   io_max.c      the limit that holds a waiter's I/O back
- *   sleeper.h     what the slow tracer uses too
- *   user_mutex.h  likewise: what a C library's mutex looks like
  *
  * The kinds of wait are in locks.c, file_locks.c, futex.c, channels.c, sockets.c, processes.c,
  * storage.c, disk.c and servers.c. A kind is known from the task's &struct stall_note, or
@@ -41,7 +39,7 @@
 #include <linux/xarray.h>
 
 #include "../decode/calls.h"
-#include "sleeper.h"
+#include "../slow/sleeper.h"
 
 /* The manual states these limits. */
 #define HANG_MAX_HOLDERS	8
@@ -414,7 +412,6 @@ void hang_put_io_max(struct hang_survey *survey, struct trace_seq *s);
 
 /* servers.c */
 extern const struct hang_kind hang_fuse, hang_rpc;
-u64 hang_rpc_age(void *object);
 const void *hang_fuse_served_by(struct file *file);
 void hang_copy_server(struct hang_store *store, struct super_block *sb);
 void hang_say_server(struct hang_survey *survey, const struct hang_store *store);

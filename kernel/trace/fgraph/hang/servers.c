@@ -126,19 +126,6 @@ static void tell_fuse(struct hang_survey *survey, struct hang_wait *wait)
 
 const struct hang_kind hang_fuse = { "fuse", copy_fuse, tell_fuse };
 
-/* The waiter leaves a new note for each attempt, but the call knows when it began. */
-u64 hang_rpc_age(void *object)
-{
-#if IS_ENABLED(CONFIG_SUNRPC)
-	struct rpc_task *call = container_of(object, struct rpc_task, tk_runstate);
-
-	/* The scheduler's locks are held, which rules out the clock that can wait for a writer. */
-	return max_t(s64, ktime_get_mono_fast_ns() - ktime_to_ns(call->tk_start), 0);
-#else
-	return 0;
-#endif
-}
-
 /* The waiter has a reference to the call, but one that a worker runs can drop its client. */
 static void copy_rpc(struct hang_wait *wait, void *object)
 {

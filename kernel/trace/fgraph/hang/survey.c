@@ -60,21 +60,6 @@ static const char * const state_names[] = {
 	[HANG_EXITED]	= "exited",
 };
 
-/* A reference to the first task from the pid @nr on, which is moved past it; or NULL. */
-struct task_struct *hang_next_task(int *nr)
-{
-	struct task_struct *task = NULL;
-	struct pid *pid;
-
-	rcu_read_lock();
-	while (!task && (pid = find_ge_pid(*nr, &init_pid_ns))) {
-		*nr = pid_nr(pid) + 1;
-		task = get_pid_task(pid, PIDTYPE_PID);
-	}
-	rcu_read_unlock();
-	return task;
-}
-
 static struct task_struct *get_task(pid_t pid)
 {
 	struct task_struct *task;
@@ -271,7 +256,7 @@ static void list_asked(struct hang_survey *survey)
 	enum interest interest;
 	int nr = 1;
 
-	while (!survey->is_cut && (task = hang_next_task(&nr))) {
+	while (!survey->is_cut && (task = sleeper_next_task(&nr))) {
 		interest = interest_in(survey, task);
 		if (interest != NOT_ASKED)
 			survey_task(survey, task, interest);
@@ -313,7 +298,7 @@ static void list_woken(struct hang_survey *survey)
 
 		rcu_read_lock();
 		task = find_task_by_pid_ns(listed->entry.key, &init_pid_ns);
-		has_woken = !task || !hang_is_asleep(task) ||
+		has_woken = !task || !sleeper_is_asleep(task) ||
 			    READ_ONCE(task->nvcsw) != listed->switches;
 		rcu_read_unlock();
 

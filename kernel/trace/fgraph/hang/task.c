@@ -2,8 +2,6 @@
 /*
  * Looking at one task: its state, its system call, and the kind of its wait.
  */
-#include <linux/audit.h>
-#include <linux/cgroup.h>
 #include <linux/fgraph_compat.h>
 #include <linux/file.h>
 #include <linux/glob.h>
@@ -13,10 +11,6 @@
 
 #include "../decode/capture.h"
 #include "hang.h"
-
-/* Each architecture lists its 32-bit ABI second. */
-#define NATIVE_ABI	0
-#define COMPAT_ABI	1
 
 static const struct hang_kind * const noted_kinds[STALL_NR_KINDS] = {
 	[STALL_MUTEX]		= &hang_mutex,
@@ -81,49 +75,6 @@ void __init hang_habits_init(void)
 	}
 }
 
-/* The answer is only a hint unless @task is pinned. */
-bool hang_is_asleep(struct task_struct *task)
-{
-	unsigned int state = READ_ONCE(task->__state);
-
-	return !task_is_runnable(task) && !task->exit_state && state != TASK_RUNNING &&
-	       !(state & (TASK_WAKING | TASK_NEW | TASK_DEAD));
-}
-
-/* For its cgroup, a task also counts as frozen while it is stopped or waits in vfork(). */
-bool hang_is_frozen(struct task_struct *task)
-{
-	unsigned int state = READ_ONCE(task->__state);
-
-	return (cgroup_task_frozen(task) && (state & TASK_INTERRUPTIBLE)) || (state & TASK_FROZEN);
-}
-
-/* How long the noted wait of a pinned @task has lasted, through any wake-ups; or 0. */
-u64 hang_noted_age(struct task_struct *task)
-{
-	struct stall_note *note = task->stall_note;
-
-	if (!note)
-		return 0;
-	if (note->kind == STALL_RPC)
-		return hang_rpc_age(note->object);
-	/* The first tick can have come at once. */
-	return jiffies64_to_nsecs(max(jiffies - note->since, 1UL) - 1);
-}
-
-/* That of the system call that @task is in. */
-unsigned int hang_abi_of(struct task_struct *task)
-{
-#if defined(CONFIG_IA32_EMULATION)
-	if (syscall_get_arch(task) == AUDIT_ARCH_I386)
-		return COMPAT_ABI;
-#elif defined(CONFIG_COMPAT) && !defined(CONFIG_X86)
-	if (test_tsk_thread_flag(task, TIF_32BIT))
-		return COMPAT_ABI;
-#endif
-	return NATIVE_ABI;
-}
-
 static void copy_call(struct hang_wait *wait, struct task_struct *task)
 {
 	struct pt_regs *regs = task_pt_regs(task);
@@ -145,7 +96,7 @@ static void copy_call(struct hang_wait *wait, struct task_struct *task)
 	if (nr < 0)
 		return;
 
-	wait->abi = hang_abi_of(task);
+	wait->abi = sleeper_abi(task);
 	index = syscall_index(wait->abi, nr);
 	wait->call = &syscall_table[index];
 	wait->habit = habits[index];
@@ -181,7 +132,7 @@ static void copy_note(struct hang_wait *wait, struct task_struct *task)
 #endif
 	/* A task that has oopsed in a wait has left its note behind, on a stack since reused. */
 	if (note && note->kind < ARRAY_SIZE(noted_kinds) && noted_kinds[note->kind]) {
-		wait->age = hang_noted_age(task);
+		wait->age = sleeper_noted_age(task);
 		set_kind(wait, noted_kinds[note->kind], note->object);
 	}
 }
@@ -192,7 +143,7 @@ static int copy_wait(struct task_struct *task, void *data)
 	unsigned int state = READ_ONCE(task->__state);
 	struct hang_wait *wait = data;
 
-	if (!hang_is_asleep(task)) {
+	if (!sleeper_is_asleep(task)) {
 		wait->state = task->exit_state ? HANG_EXITED : HANG_RUNNING;
 		return 0;
 	}
@@ -205,7 +156,7 @@ static int copy_wait(struct task_struct *task, void *data)
 	if (task_is_stopped_or_traced(task)) {
 		wait->state = HANG_STOPPED;
 		wait->kind = &hang_stopped;
-	} else if (hang_is_frozen(task)) {
+	} else if (sleeper_is_frozen(task)) {
 		wait->state = HANG_FROZEN;
 		wait->kind = &hang_frozen;
 	} else {

@@ -3,4 +3,4 @@
 include $(srctree)/kernel/trace/fgraph/Makefile.notrace
 
 obj-y += tracer.o probes.o tasks.o call.o sleep.o sched.o account.o rival.o causes.o limits.o
-obj-y += waits.o mutex.o peer.o args.o path.o sample.o dump.o record.o print.o
+obj-y += waits.o mutex.o peer.o args.o path.o sample.o sleeper.o dump.o record.o print.o

@@ -6,8 +6,8 @@
 #include <linux/pid_namespace.h>
 
 #include "../decode/capture.h"
-#include "../hang/user_mutex.h"
 #include "slow.h"
+#include "user_mutex.h"
 
 /* The pid of the thread that @owner knows as @tid, or 0 if it cannot have @owner's mutex. */
 static pid_t holder_of(struct task_struct *owner, pid_t tid, bool is_private)

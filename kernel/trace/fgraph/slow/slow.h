@@ -21,6 +21,7 @@
  *   path.c     stack traces
  *   sample.c   the hot path of a call's time on the CPU
  *   dump.c     the calls that have not ended
+ *   sleeper.c  looking at another task that sleeps, which blocked_tasks does too
  *   record.c   from accounts to records
  *   print.c    records to text, on reading
  */

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /*
- * Telling a C library's mutex from the other uses of a futex, for the slow tracer too. Each
+ * Telling a C library's mutex from the other uses of a futex, for blocked_tasks too. Each
  * function takes the value that the waiter @expected the futex to have.
  */
-#ifndef _FGRAPH_HANG_USER_MUTEX_H
-#define _FGRAPH_HANG_USER_MUTEX_H
+#ifndef _FGRAPH_SLOW_USER_MUTEX_H
+#define _FGRAPH_SLOW_USER_MUTEX_H
 
 #include <linux/minmax.h>
 #include <linux/threads.h>
@@ -57,4 +57,4 @@ static inline pid_t glibc_mutex_holder(struct glibc_mutex mutex, u32 expected, u
 	return expected == GLIBC_CONTENDED ? mutex.owner : 0;
 }
 
-#endif /* _FGRAPH_HANG_USER_MUTEX_H */
+#endif /* _FGRAPH_SLOW_USER_MUTEX_H */
