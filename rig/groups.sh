@@ -126,8 +126,9 @@ debian_cases() {
 	KERNEL=$OBJECTS new_debian_root "$GUEST"
 	[ "$FLAVOUR" = wide ] || elsewhere=wide
 	[[ ${KERNEL_ARGS:-} == *lsm=selinux* ]] || elsewhere+='|selinux'
-	find_debian_cases "$1" | grep -vE "^($elsewhere)/" | sort |
-		split -e -d -n "r/$(nproc)" - "$GUEST/files/cases-${1:+${1//[^a-z]/}-}"
+	list=$(find_debian_cases "$1" | grep -vE "^($elsewhere)/") ||
+		die "the cases '$1' need another guest: say FLAVOUR=wide, or for SELinux's T=selinux"
+	sort <<<"$list" | split -e -d -n "r/$(nproc)" - "$GUEST/files/cases-${1:+${1//[^a-z]/}-}"
 	pack_root "$GUEST"
 	for list in "$GUEST"/files/cases-*; do
 		guest "${list##*/}" "${TEST_SECONDS:-2400}" "$NO_STARTUP_TESTS ${KERNEL_ARGS:-}" \
