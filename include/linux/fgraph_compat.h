@@ -296,6 +296,9 @@ struct lsm_context {
 #define HAS_SYSCALL_USER_DISPATCH		IS_ENABLED(CONFIG_GENERIC_ENTRY)
 #endif
 
+/* Whether every update has DEFINE_WAIT_OVERRIDE_MAP(), which came late to 6.1 */
+#define FGRAPH_BASE_HAS_WAIT_OVERRIDE		FGRAPH_LINUX_SINCE(6, 12)
+
 /* Whether arm64's header for patching has the name that x86's has */
 #define FGRAPH_BASE_HAS_TEXT_PATCHING_H		FGRAPH_LINUX_SINCE(6, 13)
 

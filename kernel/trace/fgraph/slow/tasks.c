@@ -4,7 +4,9 @@
  * so a task is added when it is forked, when a dump finds it, or by the first other probe
  * that it meets.
  */
+#include <linux/fgraph_compat.h>
 #include <linux/hash.h>
+#include <linux/lockdep.h>
 #include <linux/rculist.h>
 #include <linux/slab.h>
 
@@ -12,6 +14,19 @@
 
 /* The manual states this. */
 #define RESERVED_DETAILS	64
+
+/*
+ * The timer's interrupt allocates, which is wrong only where the allocator's locks can sleep.
+ * Kconfig keeps this tracer out of PREEMPT_RT, and holding this map tells lockdep so.
+ */
+#if FGRAPH_BASE_HAS_WAIT_OVERRIDE
+static DEFINE_WAIT_OVERRIDE_MAP(slow_alloc_map, LD_WAIT_CONFIG);
+#define begin_allocating()	lock_map_acquire_try(&slow_alloc_map)
+#define end_allocating()	lock_map_release(&slow_alloc_map)
+#else
+#define begin_allocating()	do { } while (0)
+#define end_allocating()	do { } while (0)
+#endif
 
 /* A worker inside a process has a copy of the registers of the call that made it. */
 bool slow_is_program(struct task_struct *owner)
@@ -152,11 +167,13 @@ static struct slow_task *add_at_once(struct slow_run *run, struct task_struct *o
 	if (task)
 		return task;
 
+	begin_allocating();
 	if (slow_fill_spares(&spares, SLOW_GFP))
 		task = slow_add_task(run, owner, &spares, part);
 	else
 		trace_count_loss(run->tr, TRACE_LOSS_DROPPED);
 	slow_free_spares(&spares);
+	end_allocating();
 	return task;
 }
 
@@ -217,15 +234,10 @@ void slow_reset_detail(struct slow_detail *detail)
 	slow_reset_sleep(&detail->sleep);
 }
 
-/* For the current task, which holds no spinlock; or for an interrupt of it. NULL on failure. */
-struct slow_detail *slow_get_detail(struct slow_run *run, struct slow_task *task)
+static struct slow_detail *add_detail(struct slow_run *run, struct slow_task *task)
 {
-	struct slow_detail *detail = READ_ONCE(task->detail);
+	struct slow_detail *detail = mempool_alloc(run->details, SLOW_GFP);
 
-	if (detail)
-		return detail;
-
-	detail = mempool_alloc(run->details, SLOW_GFP);
 	if (!detail) {
 		trace_count_loss(run->tr, TRACE_LOSS_DROPPED);
 		return NULL;
@@ -236,6 +248,20 @@ struct slow_detail *slow_get_detail(struct slow_run *run, struct slow_task *task
 	if (cmpxchg(&task->detail, NULL, detail))
 		mempool_free(detail, run->details);
 	return task->detail;
+}
+
+/* For the current task, which holds no spinlock; or for an interrupt of it. NULL on failure. */
+struct slow_detail *slow_get_detail(struct slow_run *run, struct slow_task *task)
+{
+	struct slow_detail *detail = READ_ONCE(task->detail);
+
+	if (detail)
+		return detail;
+
+	begin_allocating();
+	detail = add_detail(run, task);
+	end_allocating();
+	return detail;
 }
 
 /* For the current task, which holds no spinlock. */
