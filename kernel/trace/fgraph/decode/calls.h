@@ -253,6 +253,7 @@ void syscall_capture_result_fd(struct syscall_data *data, int fd, unsigned int h
 void syscall_add_disk_name(char *text, size_t size, dev_t disk);
 
 /* tasks.c */
+struct task_struct *syscall_next_task(int *nr);
 bool syscall_task_is_blocked(struct task_struct *task);
 unsigned int syscall_task_abi(struct task_struct *task);
 int syscall_task_nr(struct task_struct *task);

@@ -4,6 +4,7 @@
  */
 #include <linux/audit.h>
 #include <linux/cgroup.h>
+#include <linux/pid_namespace.h>
 
 #include "reserve.h"
 
@@ -11,7 +12,22 @@
 #define NATIVE_ABI	0
 #define COMPAT_ABI	1
 
-/* For a callback of task_call_func(), which keeps the answer true. */
+/* A reference to the first task from the pid @nr on, which is moved past it; or NULL. */
+struct task_struct *syscall_next_task(int *nr)
+{
+	struct task_struct *task = NULL;
+	struct pid *pid;
+
+	rcu_read_lock();
+	while (!task && (pid = find_ge_pid(*nr, &init_pid_ns))) {
+		*nr = pid_nr(pid) + 1;
+		task = get_pid_task(pid, PIDTYPE_PID);
+	}
+	rcu_read_unlock();
+	return task;
+}
+
+/* The answer is only a hint, unless task_call_func() keeps it true. */
 bool syscall_task_is_blocked(struct task_struct *task)
 {
 	unsigned int state = READ_ONCE(task->__state);

@@ -46,7 +46,7 @@ static int copy_stack(struct task_struct *task, void *data)
 {
 	struct hang_survey *survey = data;
 
-	if (!sleeper_is_asleep(task) || task->nvcsw != survey->wait.switches)
+	if (!syscall_task_is_blocked(task) || task->nvcsw != survey->wait.switches)
 		return 0;
 
 	/* An unwinder may warn, and the scheduler's locks are held. */

@@ -102,7 +102,7 @@ static void read_tables(struct hang_survey *survey)
 	int nr = 1;
 
 	survey->knows_openers = true;
-	while ((task = sleeper_next_task(&nr))) {
+	while ((task = syscall_next_task(&nr))) {
 		read_table(survey, task);
 		put_task_struct(task);
 		cond_resched();

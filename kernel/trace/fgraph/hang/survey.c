@@ -256,7 +256,7 @@ static void list_asked(struct hang_survey *survey)
 	enum interest interest;
 	int nr = 1;
 
-	while (!survey->is_cut && (task = sleeper_next_task(&nr))) {
+	while (!survey->is_cut && (task = syscall_next_task(&nr))) {
 		interest = interest_in(survey, task);
 		if (interest != NOT_ASKED)
 			survey_task(survey, task, interest);
@@ -298,7 +298,7 @@ static void list_woken(struct hang_survey *survey)
 
 		rcu_read_lock();
 		task = find_task_by_pid_ns(listed->entry.key, &init_pid_ns);
-		has_woken = !task || !sleeper_is_asleep(task) ||
+		has_woken = !task || !syscall_task_is_blocked(task) ||
 			    READ_ONCE(task->nvcsw) != listed->switches;
 		rcu_read_unlock();
 

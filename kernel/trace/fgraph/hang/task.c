@@ -96,7 +96,7 @@ static void copy_call(struct hang_wait *wait, struct task_struct *task)
 	if (nr < 0)
 		return;
 
-	wait->abi = sleeper_abi(task);
+	wait->abi = syscall_task_abi(task);
 	index = syscall_index(wait->abi, nr);
 	wait->call = &syscall_table[index];
 	wait->habit = habits[index];
@@ -143,7 +143,7 @@ static int copy_wait(struct task_struct *task, void *data)
 	unsigned int state = READ_ONCE(task->__state);
 	struct hang_wait *wait = data;
 
-	if (!sleeper_is_asleep(task)) {
+	if (!syscall_task_is_blocked(task)) {
 		wait->state = task->exit_state ? HANG_EXITED : HANG_RUNNING;
 		return 0;
 	}

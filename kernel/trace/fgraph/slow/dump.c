@@ -63,7 +63,7 @@ struct dump {
 /* Note what cannot be read under the scheduler's locks. The current memory is @owner's. */
 static void look_at_task(struct dump *dump, struct task_struct *owner)
 {
-	struct slow_open_call call = { .kind = SLOW_SYSCALL, .abi = sleeper_abi(owner) };
+	struct slow_open_call call = { .kind = SLOW_SYSCALL, .abi = syscall_task_abi(owner) };
 
 	dump->switches = READ_ONCE(owner->nvcsw);
 	dump->off_cpu = task_time_off_cpu(owner);
@@ -80,7 +80,7 @@ static void open_blocked_call(struct dump *dump, struct slow_task *task, struct 
 
 	slow_open_call(task, dump->nr < 0 ? SLOW_OTHER : SLOW_SYSCALL,
 		       slow_since(max(dump->off_cpu, sleeper_noted_age(owner)), slow_clock()));
-	slow_name_call(task, sleeper_abi(owner), dump->nr);
+	slow_name_call(task, syscall_task_abi(owner), dump->nr);
 	task->stamp = owner->syscall_watch.start;
 	call->flags = SLOW_BEGAN_EARLIER;
 	if (dump->for_mutex) {
@@ -111,9 +111,9 @@ static int adopt_task(struct task_struct *owner, void *data)
 		return 0;
 
 	task = slow_add_task(dump->run, owner, &dump->spares,
-			     sleeper_is_asleep(owner) ? SLOW_SLEPT : part);
+			     syscall_task_is_blocked(owner) ? SLOW_SLEPT : part);
 	/* 32-bit Arm cannot tell whether another task is in a call, nor unwind it. */
-	if (!IS_ENABLED(CONFIG_ARM) && !task->open && sleeper_is_asleep(owner) &&
+	if (!IS_ENABLED(CONFIG_ARM) && !task->open && syscall_task_is_blocked(owner) &&
 	    owner->nvcsw == dump->switches)
 		open_blocked_call(dump, task, owner);
 
@@ -189,7 +189,7 @@ static int copy_holder_path(struct task_struct *holder, void *data)
 {
 	struct dump *dump = data;
 
-	if (sleeper_is_asleep(holder))
+	if (syscall_task_is_blocked(holder))
 		slow_path_of(dump->run, &dump->detail.sleep.other_path, holder);
 	return 0;
 }
@@ -271,7 +271,7 @@ static void dump_task(struct dump *dump, struct task_struct *owner)
 /* These two take one step of their pass, and return false if it is over. */
 static bool dump_next_task(struct dump *dump)
 {
-	struct task_struct *owner = sleeper_next_task(&dump->place);
+	struct task_struct *owner = syscall_next_task(&dump->place);
 
 	if (!owner)
 		return false;

@@ -9,10 +9,7 @@
 
 struct task_struct;
 
-struct task_struct *sleeper_next_task(int *nr);
-bool sleeper_is_asleep(struct task_struct *task);
 bool sleeper_is_frozen(struct task_struct *task);
-unsigned int sleeper_abi(struct task_struct *task);
 u64 sleeper_noted_age(struct task_struct *task);
 
 #endif /* _FGRAPH_SLOW_SLEEPER_H */

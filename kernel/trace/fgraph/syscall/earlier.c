@@ -190,21 +190,6 @@ static void dump_task(struct dump *dump, struct task_struct *task)
 	task_call_func(task, open_call, dump);
 }
 
-/* A reference to the first task from the pid @nr on, which is updated; or NULL. */
-static struct task_struct *next_task_from(int *nr)
-{
-	struct task_struct *task = NULL;
-	struct pid *pid;
-
-	rcu_read_lock();
-	while (!task && (pid = find_ge_pid(*nr, &init_pid_ns))) {
-		*nr = pid_nr(pid) + 1;
-		task = get_pid_task(pid, PIDTYPE_PID);
-	}
-	rcu_read_unlock();
-	return task;
-}
-
 static void dump_tasks(struct work_struct *work)
 {
 	struct dump *dump = container_of(work, struct dump, work);
@@ -213,7 +198,7 @@ static void dump_tasks(struct work_struct *work)
 	int nr = 1;
 
 	mutex_lock(&earlier_lock);
-	while (!dump->error && (task = next_task_from(&nr))) {
+	while (!dump->error && (task = syscall_next_task(&nr))) {
 		/* The arguments are in the registers on its stack. */
 		if (task != dump->writer &&
 		    !(task->flags & (PF_KTHREAD | PF_ANY_WORKER)) &&
