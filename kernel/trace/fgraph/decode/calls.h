@@ -255,8 +255,10 @@ void syscall_add_disk_name(char *text, size_t size, dev_t disk);
 /* tasks.c */
 struct task_struct *syscall_next_task(int *nr);
 bool syscall_task_is_blocked(struct task_struct *task);
+bool syscall_task_is_frozen(struct task_struct *task);
 unsigned int syscall_task_abi(struct task_struct *task);
 int syscall_task_nr(struct task_struct *task);
+void syscall_task_arguments(struct task_struct *task, unsigned int abi, unsigned long *args);
 bool syscall_task_is_traced(struct trace_array *tr, struct task_struct *task);
 
 /**

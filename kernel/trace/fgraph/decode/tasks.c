@@ -36,6 +36,14 @@ bool syscall_task_is_blocked(struct task_struct *task)
 	       !(state & (TASK_WAKING | TASK_NEW | TASK_DEAD));
 }
 
+/* For its cgroup, a task also counts as frozen while it is stopped or waits in vfork(). */
+bool syscall_task_is_frozen(struct task_struct *task)
+{
+	unsigned int state = READ_ONCE(task->__state);
+
+	return (cgroup_task_frozen(task) && (state & TASK_INTERRUPTIBLE)) || (state & TASK_FROZEN);
+}
+
 /* How the blocked @task has made its call. */
 unsigned int syscall_task_abi(struct task_struct *task)
 {
@@ -55,7 +63,7 @@ int syscall_task_nr(struct task_struct *task)
 	struct pt_regs *regs = task_pt_regs(task);
 
 	/* Its registers can name a call that it has left. */
-	if (task_is_stopped_or_traced(task) || cgroup_task_frozen(task) ||
+	if (task_is_stopped_or_traced(task) || syscall_task_is_frozen(task) ||
 	    (task->flags & (PF_EXITING | PF_SIGNALED)))
 		return -1;
 #ifdef CONFIG_RISCV
@@ -63,6 +71,16 @@ int syscall_task_nr(struct task_struct *task)
 		return -1;
 #endif
 	return syscall_get_nr(task, regs);
+}
+
+/* Fill @args with the arguments of that call, as wide as @abi has them. */
+void syscall_task_arguments(struct task_struct *task, unsigned int abi, unsigned long *args)
+{
+	unsigned int i;
+
+	syscall_get_arguments(task, task_pt_regs(task), args);
+	for (i = 0; syscall_abis[abi].short_regs && i < SYSCALL_NR_ARGS; i++)
+		args[i] = (u32)args[i];
 }
 
 /* Whether the pid filters of @tr let @task through. Any context. */

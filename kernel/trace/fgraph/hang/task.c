@@ -7,7 +7,6 @@
 #include <linux/glob.h>
 #include <linux/kthread.h>
 #include <linux/sched/mm.h>
-#include <asm/syscall.h>
 
 #include "../decode/capture.h"
 #include "hang.h"
@@ -77,22 +76,16 @@ void __init hang_habits_init(void)
 
 static void copy_call(struct hang_wait *wait, struct task_struct *task)
 {
-	struct pt_regs *regs = task_pt_regs(task);
-	unsigned int index, arg;
+	unsigned int index;
 	int nr;
 
 	/*
 	 * A worker's registers are a copy of those of the call that made it. 32-bit Arm cannot
 	 * tell whether another task is in a call.
 	 */
-	if ((task->flags & (PF_KTHREAD | PF_ANY_WORKER | PF_EXITING | PF_SIGNALED)) ||
-	    IS_ENABLED(CONFIG_ARM))
+	if ((task->flags & (PF_KTHREAD | PF_ANY_WORKER)) || IS_ENABLED(CONFIG_ARM))
 		return;
-#ifdef CONFIG_RISCV
-	if (regs->cause != EXC_SYSCALL)
-		return;
-#endif
-	nr = syscall_get_nr(task, regs);
+	nr = syscall_task_nr(task);
 	if (nr < 0)
 		return;
 
@@ -100,9 +93,7 @@ static void copy_call(struct hang_wait *wait, struct task_struct *task)
 	index = syscall_index(wait->abi, nr);
 	wait->call = &syscall_table[index];
 	wait->habit = habits[index];
-	syscall_get_arguments(task, regs, wait->regs);
-	for (arg = 0; syscall_abis[wait->abi].short_regs && arg < SYSCALL_NR_ARGS; arg++)
-		wait->regs[arg] = (u32)wait->regs[arg];
+	syscall_task_arguments(task, wait->abi, wait->regs);
 }
 
 static void set_kind(struct hang_wait *wait, const struct hang_kind *kind, void *object)
@@ -156,7 +147,7 @@ static int copy_wait(struct task_struct *task, void *data)
 	if (task_is_stopped_or_traced(task)) {
 		wait->state = HANG_STOPPED;
 		wait->kind = &hang_stopped;
-	} else if (sleeper_is_frozen(task)) {
+	} else if (syscall_task_is_frozen(task)) {
 		wait->state = HANG_FROZEN;
 		wait->kind = &hang_frozen;
 	} else {

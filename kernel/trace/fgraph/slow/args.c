@@ -18,15 +18,6 @@
 /* Where the strings of one argument are cut */
 #define ARG_SIZE	(SLOW_MAX_TEXT / 4)
 
-void slow_get_registers(struct task_struct *owner, unsigned int abi, unsigned long *regs)
-{
-	unsigned int n;
-
-	syscall_get_arguments(owner, task_pt_regs(owner), regs);
-	for (n = 0; syscall_abis[abi].short_regs && n < SYSCALL_NR_ARGS; n++)
-		regs[n] = (u32)regs[n];
-}
-
 /* Under RCU, and without a reference. @owner is current, or is kept from running. */
 struct file *slow_peek_file(struct task_struct *owner, unsigned int fd)
 {
@@ -123,7 +114,7 @@ void slow_save_args(struct slow_run *run, struct slow_task *task)
 	if (task->call.has_slept && (task->call.has_args || !call->nr_copied))
 		return;
 
-	slow_get_registers(current, task->call.abi, regs);
+	syscall_task_arguments(current, task->call.abi, regs);
 	if (!task->call.has_slept)
 		note_files(&task->call, call, regs);
 	task->call.has_slept = true;
@@ -145,7 +136,7 @@ void slow_on_stall_exec(void *data, struct task_struct *owner)
 	guard = tracer_hide_calls();
 	slow_save_args(run, task);
 	if (!task->call.has_args) {
-		slow_get_registers(current, task->call.abi, regs);
+		syscall_task_arguments(current, task->call.abi, regs);
 		copy_args(run, task, regs, true);
 	}
 	tracer_show_calls(guard);
@@ -206,7 +197,7 @@ void slow_put_args(struct slow_run *run, struct slow_scratch *scratch,
 		memcpy(copies->bytes, args->items, args->size);
 		copies->size = args->size;
 	} else {
-		slow_get_registers(owner, open->abi, regs);
+		syscall_task_arguments(owner, open->abi, regs);
 	}
 	capture_files(copies, open, regs, owner);
 	if (!open->has_args)

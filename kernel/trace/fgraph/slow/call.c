@@ -13,24 +13,7 @@
  */
 #include <linux/sched/signal.h>
 
-#include "sleeper.h"
 #include "slow.h"
-
-/* The number of the system call that a sleeping task is in, or a negative one. */
-int slow_call_of(struct task_struct *owner)
-{
-	struct pt_regs *regs = task_pt_regs(owner);
-
-	/* Its registers can name a call that it has left. */
-	if (task_is_stopped_or_traced(owner) || sleeper_is_frozen(owner) ||
-	    (owner->flags & (PF_EXITING | PF_SIGNALED)))
-		return -1;
-#ifdef CONFIG_RISCV
-	if (regs->cause != EXC_SYSCALL)
-		return -1;
-#endif
-	return syscall_get_nr(owner, regs);
-}
 
 /* Interrupts are off. */
 void slow_open_call(struct slow_task *task, enum slow_kind kind, u64 start)

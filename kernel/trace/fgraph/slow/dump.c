@@ -67,7 +67,7 @@ static void look_at_task(struct dump *dump, struct task_struct *owner)
 
 	dump->switches = READ_ONCE(owner->nvcsw);
 	dump->off_cpu = task_time_off_cpu(owner);
-	dump->nr = slow_call_of(owner);
+	dump->nr = syscall_task_nr(owner);
 	call.index = syscall_index(call.abi, dump->nr);
 	dump->for_mutex = current->mm && slow_habit_of(&call) == SLOW_FUTEX &&
 			  slow_is_mutex_wait(owner, call.abi, &dump->holder);

@@ -38,7 +38,7 @@ bool slow_is_mutex_wait(struct task_struct *owner, unsigned int abi, pid_t *hold
 	pid_t tid = 0;
 	u32 expected;
 
-	slow_get_registers(owner, abi, regs);
+	syscall_task_arguments(owner, abi, regs);
 	is_private = regs[1] & FUTEX_PRIVATE_FLAG;
 	expected = regs[2];
 	*holder = 0;

@@ -30,7 +30,7 @@ void slow_note_selected(struct slow_task *task)
 	unsigned long regs[SYSCALL_NR_ARGS], all = 0, bits;
 	u32 narrow;
 
-	slow_get_registers(current, task->call.abi, regs);
+	syscall_task_arguments(current, task->call.abi, regs);
 	last = regs[0] - 1;
 	if (last >= word * BITS_PER_BYTE)
 		return;
@@ -268,7 +268,7 @@ u32 slow_find_silent_peer(struct slow_run *run, struct slow_task *task, char *pe
 	if (result && result != -EAGAIN)
 		return 0;
 
-	slow_get_registers(current, call->abi, regs);
+	syscall_task_arguments(current, call->abi, regs);
 	switch (slow_habit_of(call)) {
 	case SLOW_POLLS:
 		flags = result ? 0 : name_polled_peer(run, regs[0], regs[1], peer);

@@ -68,7 +68,7 @@ static bool open_earlier_call(struct slow_task *task)
 	unsigned long flags;
 	int nr;
 
-	nr = task->stamp || IS_ENABLED(CONFIG_ARM) ? -1 : slow_call_of(current);
+	nr = task->stamp || IS_ENABLED(CONFIG_ARM) ? -1 : syscall_task_nr(current);
 	if (nr < 0)
 		return false;
 

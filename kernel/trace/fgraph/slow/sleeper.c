@@ -2,21 +2,13 @@
 /*
  * Looking at another task that sleeps, for slow_dump and for blocked_tasks.
  */
-#include <linux/cgroup.h>
+#include <linux/sched.h>
 #include <linux/stall_note.h>
 #if IS_ENABLED(CONFIG_SUNRPC)
 #include <linux/sunrpc/sched.h>
 #endif
 
 #include "sleeper.h"
-
-/* For its cgroup, a task also counts as frozen while it is stopped or waits in vfork(). */
-bool sleeper_is_frozen(struct task_struct *task)
-{
-	unsigned int state = READ_ONCE(task->__state);
-
-	return (cgroup_task_frozen(task) && (state & TASK_INTERRUPTIBLE)) || (state & TASK_FROZEN);
-}
 
 /* The waiter leaves a new note for each attempt, but the call knows when it began. */
 static u64 rpc_age(void *object)

@@ -9,7 +9,6 @@
 
 struct task_struct;
 
-bool sleeper_is_frozen(struct task_struct *task);
 u64 sleeper_noted_age(struct task_struct *task);
 
 #endif /* _FGRAPH_SLOW_SLEEPER_H */

@@ -292,7 +292,6 @@ static __always_inline struct slow_task *slow_current(struct slow_run *run)
 }
 
 /* call.c */
-int slow_call_of(struct task_struct *owner);
 void slow_open_call(struct slow_task *task, enum slow_kind kind, u64 start);
 void slow_name_call(struct slow_task *task, unsigned int abi, int nr);
 bool slow_has_ended_unseen(const struct slow_task *task, struct task_struct *owner);
@@ -393,7 +392,6 @@ void slow_note_selected(struct slow_task *task);
 u32 slow_find_silent_peer(struct slow_run *run, struct slow_task *task, char *peer);
 
 /* args.c */
-void slow_get_registers(struct task_struct *owner, unsigned int abi, unsigned long *regs);
 struct file *slow_peek_file(struct task_struct *owner, unsigned int fd);
 void slow_save_args(struct slow_run *run, struct slow_task *task);
 void slow_put_args(struct slow_run *run, struct slow_scratch *scratch,

@@ -65,7 +65,7 @@ static bool reads_a_file(struct slow_task *task, struct task_struct *owner)
 	struct file *file;
 	bool is_file;
 
-	slow_get_registers(owner, task->call.abi, regs);
+	syscall_task_arguments(owner, task->call.abi, regs);
 	rcu_read_lock();
 	file = slow_peek_file(owner, regs[0]);
 	is_file = file && (file->f_mode & FMODE_ATOMIC_POS);

@@ -7,7 +7,6 @@
  * out of a call, and so the probe is there only until the last of these calls has returned.
  */
 #include <linux/kthread.h>
-#include <linux/pid_namespace.h>
 #include <linux/sched/mm.h>
 #include <linux/slab.h>
 #include <trace/events/syscalls.h>
@@ -108,7 +107,6 @@ static int read_call(struct task_struct *task, void *data)
 {
 	struct dump *dump = data;
 	struct syscall_found *call = &dump->call;
-	unsigned int i;
 
 	if (!syscall_task_is_blocked(task))
 		return false;
@@ -120,9 +118,7 @@ static int read_call(struct task_struct *task, void *data)
 		return false;
 
 	dump->switches = task->nvcsw;
-	syscall_get_arguments(task, task_pt_regs(task), dump->regs);
-	for (i = 0; syscall_abis[call->abi].short_regs && i < SYSCALL_NR_ARGS; i++)
-		dump->regs[i] = (u32)dump->regs[i];
+	syscall_task_arguments(task, call->abi, dump->regs);
 	return true;
 }
 

@@ -793,6 +793,15 @@ static void long_buffers(void)
 	syscall(SYS_read, 50, bytes, 4096);
 }
 
+/* The parent stays in its call until the child has had a byte from standard input. */
+static void wait_in_vfork(void)
+{
+	char byte;
+
+	if (!vfork())
+		_exit(read(0, &byte, 1) != 1);
+}
+
 static void nothing(void)
 {
 }
@@ -810,7 +819,7 @@ int main(int argc, char **argv)
 		CASE(overwrite_beside_cold), CASE(splice_bits), CASE(unended_word), CASE(requests),
 		CASE(options), CASE(commands), CASE(new_mounts), CASE(widths), CASE(x32),
 		CASE(rewritten), CASE(outputs), CASE(newer_calls), CASE(waits), CASE(signals),
-		CASE(long_buffers),
+		CASE(long_buffers), CASE(wait_in_vfork),
 	};
 	unsigned int i;
 
