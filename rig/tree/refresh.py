@@ -28,6 +28,10 @@ MESSAGE = "the message"
 TEMPORARY = tempfile.TemporaryDirectory()
 
 
+class MisfitError(Exception):
+    """A patch does not apply to a stock tree."""
+
+
 @dataclass
 class Step:
     """What one patch does in one base: each file's text before and after."""
@@ -92,7 +96,7 @@ def apply_patch(path: Path, tree: Tree) -> Step:
         file = diff.split()[0]
         after = patched(tree.text(file), diff.rstrip("\n") + "\n")
         if after is None:
-            sys.exit(f"fgraph: {path.name} does not fit {tree.stock / file}")
+            raise MisfitError(f"{path.name} does not fit {tree.stock / file}")
         step.changes[file] = (tree.text(file), after)
         tree.texts[file] = after
     return step
@@ -101,6 +105,22 @@ def apply_patch(path: Path, tree: Tree) -> Step:
 def steps_of_patches(folder: Path, stock: Path) -> dict[str, Step]:
     tree = Tree(stock)
     return {name: apply_patch(folder / name, tree) for name in (folder / "series").read_text().split()}
+
+
+def lead_with_fitting(folder: Path, updates: list[Tree]) -> dict[str, Step]:
+    """The steps of the patches in the newest update that they fit, which becomes the first.
+
+    A new update often changes only a hunk's context, which texts_of() then leaves out.
+    """
+    for index, update in enumerate(updates):
+        try:
+            steps = steps_of_patches(folder, update.stock)
+        except MisfitError as misfit:
+            print(f"{misfit}; trying the update before it")
+            continue
+        updates.insert(0, updates.pop(index))
+        return steps
+    sys.exit("fgraph: the patches fit no update")
 
 
 def steps_of_commits(work: Path) -> dict[str, Step]:
@@ -209,20 +229,20 @@ def main(top: Path, edited: str, carry: bool, bases: list[str]) -> None:
         base: [update_from(line) for line in (top / base / "updates").read_text().splitlines()]
         for base in bases
     }
-    newest = {base: updates[base][0].stock for base in bases}
+    old = {base: lead_with_fitting(top / base / "old", updates[base]) for base in bases}
+    leading = {base: updates[base][0].stock for base in bases}
     series = {base: (top / base / "series").read_text().split() for base in bases}
-    old = {base: steps_of_patches(top / base / "old", newest[base]) for base in bases}
 
     commits = steps_of_commits(top / "work")
     if list(commits) != series[edited]:
         sys.exit(f"fgraph: first make patches/series list these for {edited}: {' '.join(commits)}")
-    edits = edits_between(old[edited], commits, newest[edited]) if carry else {}
+    edits = edits_between(old[edited], commits, leading[edited]) if carry else {}
 
     texts: dict[str, dict[str, dict[str, str]]] = {}
     for base in bases:
         steps = commits
         if base != edited:
-            steps = carried(base, series[base], old[base], edits, newest[base])
+            steps = carried(base, series[base], old[base], edits, leading[base])
         for name, of_base in texts_of(steps, updates[base]).items():
             texts.setdefault(name, {})[base] = of_base
 
