@@ -171,6 +171,7 @@ void failure_disk_open(struct block_device *bdev);
 void failure_partition_open(struct gendisk *disk);
 void failure_cgroup_busy(struct cgroup *cgroup, bool by_processes);
 void failure_address_held(const struct sock *sk, struct sock *holder);
+void failure_udp_port_held(const struct sock *sk, unsigned short port, struct hlist_head *chain);
 void failure_link_taken(struct net_device *dev);
 void failure_link_attached(const struct file *file);
 void failure_route_exists(unsigned int type, u32 metric, const struct net_device *dev);

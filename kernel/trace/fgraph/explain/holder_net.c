@@ -4,6 +4,7 @@
  */
 #include <linux/magic.h>
 #include <linux/netdevice.h>
+#include <net/addrconf.h>
 #include <net/ip.h>
 #include <net/rtnetlink.h>
 #include <net/sock.h>
@@ -87,6 +88,51 @@ void failure_address_held(const struct sock *sk, struct sock *holder)
 EXPORT_SYMBOL_GPL(failure_address_held);
 
 #ifdef CONFIG_INET
+/* Whether two UDP sockets that both want one port, on one address and device, may share it. */
+static bool may_share_port(const struct sock *sk, const struct sock *other)
+{
+	if (sk->sk_reuse && other->sk_reuse)
+		return true;
+
+	/* A socket that leads a group of its own cannot join another. */
+	return sk->sk_reuseport && other->sk_reuseport && uid_eq(sk->sk_uid, other->sk_uid) &&
+	       !rcu_access_pointer(sk->sk_reuseport_cb);
+}
+
+static bool are_on_other_devices(const struct sock *sk, const struct sock *other)
+{
+	int device = READ_ONCE(sk->sk_bound_dev_if), theirs = READ_ONCE(other->sk_bound_dev_if);
+
+	return device && theirs && device != theirs;
+}
+
+/**
+ * failure_udp_port_held - a UDP socket has been refused a port
+ * @sk: the socket
+ * @port: the port
+ * @chain: the sockets whose ports have the same hash
+ *
+ * The holder is looked for again, since UDP's own search differs between stable updates too
+ * much to take a hook.
+ *
+ * Context: The lock of @chain is held.
+ */
+void failure_udp_port_held(const struct sock *sk, unsigned short port, struct hlist_head *chain)
+{
+	struct sock *other;
+
+	sk_for_each(other, chain) {
+		if (other == sk || other->sk_num != port || !net_eq(sock_net(other), sock_net(sk)))
+			continue;
+		if (are_on_other_devices(sk, other) || may_share_port(sk, other))
+			continue;
+		if (inet_rcv_saddr_equal(sk, other, true)) {
+			failure_address_held(sk, other);
+			return;
+		}
+	}
+}
+
 /**
  * failure_ports_used_up - the search for a local port has found none
  * @error: what the search returns
